@@ -1,0 +1,57 @@
+//! Turning bytes into text, and other people's text into something safe to print.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// UTF-8, or what a byte-order mark names. The mark is dropped.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Replaces whatever a terminal would obey (controls, bidirectional overrides) with a visible mark.
+/// Line breaks and tabs stay.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    let is_active = |c: char| {
+        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(is_active) {
+        return Cow::Borrowed(text);
+    }
+    text.replace("\r\n", "\n").chars().map(|c| if is_active(c) { '\u{fffd}' } else { c }).collect()
+}
+
+/// `text` on a single line, each run of white space as one space.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Lower case without accents.
+pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    text.nfd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
+}
+
+/// `1 file`, `2 files`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_and_overrides_become_visible() {
+        assert_eq!(inert("a\x1b[2Jb\u{202e}c\u{9b}\r\nd\te"), "a\u{fffd}[2Jb\u{fffd}c\u{fffd}\nd\te");
+    }
+
+    #[test]
+    fn byte_order_marks_are_dropped() {
+        assert_eq!(decode(b"\xef\xbb\xbfok"), "ok");
+        assert_eq!(decode(b"\xff\xfeo\0k\0"), "ok");
+    }
+}

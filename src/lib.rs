@@ -1,0 +1,11 @@
+//! signoff answers "what needs me?" and "can this ship?" for a worktree that coding agents edit.
+//!
+//! Modules import only from those listed after them in `docs/architecture.md`.
+
+pub mod base;
+
+pub mod git;
+
+pub mod project;
+
+pub mod scan;

@@ -1,0 +1,79 @@
+//! Where a project keeps its state, and the one way that those files are read.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+use crate::base::fault::Fault;
+use crate::base::{files, text};
+
+/// In order of preference.
+pub const STATE_FOLDERS: [&str; 2] = [".aioson", ".signoff"];
+
+/// A project's root and state folder. Paths given to and returned by it are project-relative, with `/`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub root: PathBuf,
+    pub state: &'static str,
+}
+
+impl Layout {
+    pub fn at(root: &Path) -> Self {
+        let [aioson, own] = STATE_FOLDERS;
+        Self { root: root.to_owned(), state: if root.join(aioson).is_dir() { aioson } else { own } }
+    }
+
+    /// The path of `inner`, such as `config/verification.json`, in the state folder.
+    pub fn state_path(&self, inner: &str) -> String {
+        format!("{}/{inner}", self.state)
+    }
+
+    pub fn context_path(&self, inner: &str) -> String {
+        format!("{}/context/{inner}", self.state)
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        self.root.join(path).symlink_metadata().is_ok()
+    }
+
+    /// `None` only when there is no such file.
+    pub fn read_text(&self, path: &str) -> Result<Option<String>, Fault> {
+        match files::read(&self.root.join(path)) {
+            Ok(bytes) => Ok(Some(text::decode(&bytes).into_owned())),
+            Err(error) if files::is_absent(&error) && !self.exists(path) => Ok(None),
+            Err(error) => Err(Fault::unreadable(path, error)),
+        }
+    }
+
+    pub fn read_json<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>, Fault> {
+        self.read_text(path)?.map(|text| parse_json(path, &text)).transpose()
+    }
+
+    /// The names in a folder, sorted. A folder that is not there has none.
+    pub fn list(&self, folder: &str) -> Result<Vec<String>, Fault> {
+        let entries = match fs::read_dir(self.root.join(folder)) {
+            Ok(entries) => entries,
+            Err(error) if files::is_absent(&error) => return Ok(Vec::new()),
+            Err(error) => {
+                let cause = format!("cannot be listed ({error})");
+                return Err(Fault::new(folder, cause, "Make it a folder that you may read."));
+            }
+        };
+        let mut names: Vec<_> =
+            entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        names.sort();
+        Ok(names)
+    }
+}
+
+pub fn parse_json<T: DeserializeOwned>(path: &str, text: &str) -> Result<T, Fault> {
+    serde_json::from_str(text).map_err(|error| {
+        let problem = match error.classify() {
+            serde_json::error::Category::Eof => "is cut off",
+            serde_json::error::Category::Data => "has the wrong shape",
+            _ => "is not valid JSON",
+        };
+        Fault::malformed(path, format!("{problem} ({error})"))
+    })
+}

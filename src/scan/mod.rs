@@ -1,0 +1,3 @@
+//! The scans: each turns files into findings, and none touches the disk for the code it reads.
+
+pub mod finding;
