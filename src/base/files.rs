@@ -10,6 +10,9 @@ use rustix::fs::OFlags;
 /// The most that is read of any one state or source file.
 pub const READ_LIMIT: u64 = 32 << 20;
 
+/// Starts the name of a file that is about to replace another.
+pub const STAGED_PREFIX: &str = ".signoff-";
+
 /// Opens a regular file. A FIFO or device is refused instead of blocking the reader.
 pub fn open(path: &Path) -> io::Result<(File, u64)> {
     let file = File::options().read(true).custom_flags(OFlags::NONBLOCK.bits() as i32).open(path)?;
@@ -20,12 +23,17 @@ pub fn open(path: &Path) -> io::Result<(File, u64)> {
     Ok((file, metadata.len()))
 }
 
-pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let (file, size) = open(path)?;
+pub fn check_size(size: u64) -> io::Result<()> {
     if size > READ_LIMIT {
         let cause = format!("it is over the limit of {} MiB", READ_LIMIT >> 20);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
     }
+    Ok(())
+}
+
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, size) = open(path)?;
+    check_size(size)?;
     let mut bytes = Vec::with_capacity(size as usize);
     file.take(READ_LIMIT).read_to_end(&mut bytes)?;
     Ok(bytes)
@@ -54,7 +62,7 @@ fn staged(path: &Path, bytes: &[u8], permissions: Permissions) -> io::Result<tem
     let folder = path.parent().ok_or_else(|| io::Error::other("the path has no folder"))?;
     fs::create_dir_all(folder)?;
     let mut file =
-        tempfile::Builder::new().prefix(".signoff-").suffix(".tmp").permissions(permissions).tempfile_in(folder)?;
+        tempfile::Builder::new().prefix(STAGED_PREFIX).suffix(".tmp").permissions(permissions).tempfile_in(folder)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)

@@ -1,5 +1,9 @@
 //! Plumbing that every layer may use.
 
+pub mod clock;
+pub mod digest;
 pub mod fault;
 pub mod files;
+pub mod keyword;
 pub mod text;
+pub mod user_folders;

@@ -10,6 +10,12 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// `None` for binary content, which git too knows by a NUL near the start.
+pub fn decode_unless_binary(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let start = decode(&bytes[..bytes.len().min(8000)]);
+    (!start.contains('\0')).then(|| decode(bytes))
+}
+
 /// Replaces whatever a terminal would obey (controls, bidirectional overrides) with a visible mark.
 /// Line breaks and tabs stay.
 pub fn inert(text: &str) -> Cow<'_, str> {

@@ -1,5 +1,20 @@
 //! Everything that signoff asks of git. Nothing here takes a lock in, or writes to, a watched repository.
 
 mod edits;
+mod hashes;
+mod history;
+mod ignores;
+mod index;
+mod listing;
+mod renames;
+mod repo;
+mod walk;
+mod worktree;
 
 pub use edits::{Edit, line_edits};
+pub use git2::{Error, Oid};
+pub use history::{Branch, Commit};
+pub use listing::{FileChange, Listing, RawPath, Version};
+pub use renames::Renames;
+pub use repo::{Contents, Head, Repo};
+pub use worktree::Worktree;
