@@ -11,6 +11,11 @@ use crate::base::{files, text};
 /// In order of preference.
 pub const STATE_FOLDERS: [&str; 2] = [".aioson", ".signoff"];
 
+/// Whether a project-relative path is in a state folder.
+pub fn is_state(path: &str) -> bool {
+    path.split('/').next().is_some_and(|first| STATE_FOLDERS.contains(&first))
+}
+
 /// A project's root and state folder. Paths given to and returned by it are project-relative, with `/`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
@@ -35,6 +40,15 @@ impl Layout {
 
     pub fn exists(&self, path: &str) -> bool {
         self.root.join(path).symlink_metadata().is_ok()
+    }
+
+    /// A regular file inside the project, wherever links lead.
+    pub fn is_file(&self, path: &str) -> bool {
+        self.root.join(path).canonicalize().is_ok_and(|real| real.starts_with(&self.root) && real.is_file())
+    }
+
+    pub fn modified(&self, path: &str) -> Option<jiff::Timestamp> {
+        self.root.join(path).symlink_metadata().ok()?.modified().ok()?.try_into().ok()
     }
 
     /// `None` only when there is no such file.
@@ -75,5 +89,12 @@ pub fn parse_json<T: DeserializeOwned>(path: &str, text: &str) -> Result<T, Faul
             _ => "is not valid JSON",
         };
         Fault::malformed(path, format!("{problem} ({error})"))
+    })
+}
+
+pub fn parse_toml<T: DeserializeOwned>(path: &str, text: &str) -> Result<T, Fault> {
+    toml::from_str(text).map_err(|error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        Fault::malformed(path, format!("line {}: {}", before.matches('\n').count() + 1, error.message().trim()))
     })
 }

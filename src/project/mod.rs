@@ -1,5 +1,19 @@
 //! The files that a project keeps in its state folder, and signoff's own records.
 
-mod layout;
+pub mod decisions;
+pub mod features;
+pub mod harness;
+pub mod layout;
+pub mod markdown;
+pub mod personal;
+pub mod raised;
+pub mod records;
+pub mod reports;
+pub mod settings;
+pub mod shared_file;
+pub mod spec;
+pub mod summary;
+pub mod verification;
+pub mod workflow;
 
 pub use layout::Layout;

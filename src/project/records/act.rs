@@ -1,0 +1,48 @@
+//! What a person did, and the exact thing they did it to.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::base::digest::Digest;
+use crate::project::decisions::Status;
+use crate::project::features::Slug;
+use crate::project::harness::GateStatus;
+use crate::project::summary::CodeMark;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Act {
+    pub feature: Slug,
+    pub by: String,
+    pub at: Timestamp,
+    #[serde(flatten)]
+    pub deed: Deed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Deed {
+    /// With the status `pending`, it withdraws an earlier answer.
+    Decision {
+        id: String,
+        question: Digest,
+        status: Status,
+        choice: String,
+    },
+    Gate {
+        id: String,
+        request: Digest,
+        status: GateStatus,
+        reason: Option<String>,
+    },
+    /// `code` is unknown when the act only confirms an acknowledgement made elsewhere.
+    Acknowledgement {
+        source_hash: String,
+        name: String,
+        note: Option<String>,
+        code: Option<CodeMark>,
+    },
+    /// A key appears once for each violation that it forgives.
+    Baseline {
+        accepted: Vec<String>,
+    },
+}
