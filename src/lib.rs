@@ -4,8 +4,18 @@
 
 pub mod base;
 
+pub mod cli;
+
+pub mod engine;
+
 pub mod git;
+
+pub mod judge;
+
+pub mod live;
 
 pub mod project;
 
 pub mod scan;
+
+pub mod tui;

@@ -3,22 +3,15 @@
 use serde::Serialize;
 
 use crate::base::fault::Fault;
+use crate::base::keyword::keywords;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scan {
-    Rules,
-    Audit,
-    Drift,
+keywords! {
+    pub enum Scan { Rules = "rules", Audit = "audit", Drift = "drift" }
 }
 
-/// Ordered worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub enum Severity {
-    High,
-    Med,
-    Low,
+keywords! {
+    /// Ordered worst first.
+    pub enum Severity { High = "HIGH", Med = "MED", Low = "LOW" }
 }
 
 /// A finding's kind, in its wire spelling. Each checker declares its own as constants.

@@ -1,3 +1,4 @@
 //! The scans: each turns files into findings, and none touches the disk for the code it reads.
 
+pub mod drift;
 pub mod finding;

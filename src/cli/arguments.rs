@@ -1,0 +1,84 @@
+//! The commands, and the options that all of them take.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use color_eyre::eyre::Result;
+
+use super::commands::{acts, decision, gate, plan, scans, status, summary};
+use crate::base::user_folders::UserFolders;
+use crate::engine::{Engine, Options};
+use crate::project::features::Slug;
+
+/// What needs me? Can this ship? A workbench for people who supervise coding agents.
+///
+/// With no command it opens the workbench, or prints `status` when output is not a terminal.
+/// Exit 0 is clear, 1 is blocked, and 2 is "could not tell".
+#[derive(Parser)]
+#[command(name = "signoff", version, max_term_width = 100)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// Run as if started in this folder
+    #[arg(short = 'C', value_name = "DIR", global = true, default_value = ".", hide_default_value = true)]
+    pub folder: PathBuf,
+    /// The feature, instead of the active one
+    #[arg(long, value_name = "SLUG", global = true)]
+    pub feature: Option<Slug>,
+    /// Where the work began, instead of finding it
+    #[arg(long, value_name = "REV", global = true)]
+    pub base: Option<String>,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The workbench's colours: dusk, dawn or terminal
+    #[arg(long, value_name = "NAME", global = true)]
+    pub theme: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// The feature, its base and what waits
+    Status(status::Arguments),
+    /// Whether a stage may complete, and what blocks it
+    Gate(gate::Arguments),
+    /// Raise, list, answer or wait for decisions
+    #[command(subcommand)]
+    Decision(decision::Command),
+    /// Confirm acts that were made outside signoff (a person only)
+    Confirm,
+    /// Compare the delivered files with the feature's plan
+    Drift(scans::DriftArguments),
+    /// The owner summary's state
+    Summary(summary::Arguments),
+    /// Acknowledge the owner summary (a person only)
+    Acknowledge(acts::AcknowledgeArguments),
+    /// Which verifiers run at a trigger, and why not the others
+    Plan(plan::Arguments),
+    /// Say where the work on this branch began (a person only)
+    Base(acts::BaseArguments),
+}
+
+impl Global {
+    pub fn open(&self) -> Result<Engine> {
+        let engine = self.open_for_any_feature()?;
+        engine.require_known_feature()?;
+        Ok(engine)
+    }
+
+    pub fn open_for_any_feature(&self) -> Result<Engine> {
+        Engine::open(Options {
+            folder: self.folder.clone(),
+            feature: self.feature.clone(),
+            base: self.base.clone(),
+            user: UserFolders::from_env()?,
+        })
+    }
+}

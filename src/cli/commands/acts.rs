@@ -1,0 +1,54 @@
+//! The small human acts: `acknowledge`, `confirm` and `base`.
+
+use color_eyre::eyre::Result;
+
+use crate::cli::arguments::Global;
+use crate::cli::output::{Answer, FAINT, PLAIN, WARNING};
+use crate::engine::{HumanAct, Person};
+use crate::judge::provenance;
+
+#[derive(clap::Args)]
+pub struct AcknowledgeArguments {
+    /// Your name, if it is not git's user.name
+    #[arg(long, alias = "name", value_name = "NAME")]
+    by: Option<String>,
+    #[arg(long)]
+    note: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct BaseArguments {
+    /// A branch, tag or commit
+    #[arg(required_unless_present = "reset")]
+    revision: Option<String>,
+    /// Go back to finding it
+    #[arg(long, conflicts_with = "revision")]
+    reset: bool,
+}
+
+pub fn acknowledge(global: &Global, AcknowledgeArguments { by, note }: AcknowledgeArguments) -> Result<Answer> {
+    let (person, mut engine) = (Person::present()?, global.open()?);
+    let (seen, name) = (engine.state().feature.summary.digest(), by.unwrap_or_else(|| engine.person_name()));
+    Ok(Answer::done(&engine.perform(person, HumanAct::Acknowledge { seen, name, note })?))
+}
+
+pub fn confirm(global: &Global) -> Result<Answer> {
+    let (person, mut engine) = (Person::present()?, global.open()?);
+    let (acts, mut shown) = (provenance::imported(&engine.state()), Answer::default());
+    if acts.is_empty() {
+        return Ok(Answer::done("Nothing was made outside signoff"));
+    }
+    for act in &acts {
+        let by = act.claimed_by.as_ref().map(|by| format!("  in the name of {by}")).unwrap_or_default();
+        shown.line(&[(WARNING, "◆ "), (PLAIN, &act.title), (FAINT, &by)]);
+    }
+    if !shown.ask("Sign these as your own?")? {
+        return Ok(Answer::exit(1));
+    }
+    Ok(Answer::done(&engine.perform(person, HumanAct::Confirm(acts))?))
+}
+
+pub fn base(global: &Global, arguments: BaseArguments) -> Result<Answer> {
+    let (person, mut engine) = (Person::present()?, global.open()?);
+    Ok(Answer::done(&engine.perform(person, HumanAct::SetBase(arguments.revision))?))
+}

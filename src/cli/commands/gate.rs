@@ -1,0 +1,37 @@
+//! `signoff gate`
+
+use color_eyre::eyre::Result;
+use serde_json::json;
+
+use crate::base::text::count;
+use crate::cli::arguments::Global;
+use crate::cli::output::{Answer, BAD, FAINT, GOOD};
+use crate::judge::gate::{self, Stage};
+use crate::judge::{inbox, owner_summary};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// dev, qa, release or signed
+    #[arg(long, default_value = "dev")]
+    stage: Stage,
+}
+
+pub fn run(global: &Global, Arguments { stage }: &Arguments) -> Result<Answer> {
+    let facts = global.open()?.facts();
+    let (state, blockers) = (&facts.state, gate::blockers(&facts, &inbox::items(&facts), *stage));
+    let reported = facts.change.as_ref().filter(|_| *stage == Stage::Release);
+    let summary = reported.map(|change| owner_summary::status(state, &owner_summary::moved(state, change)));
+    let mut answer = Answer::new(
+        !blockers.is_empty(),
+        json!({"clear": blockers.is_empty(), "stage": stage, "feature": state.slug(), "base": state.base, "blockers": blockers, "summary": summary}),
+    );
+    let (style, verdict) = match blockers.len() {
+        0 => (GOOD, format!("✓ {stage} is clear")),
+        number => (BAD, format!("✗ {stage} has {}", count(number, "blocker"))),
+    };
+    answer.line(&[(style, &verdict), (FAINT, &format!(" · {} since {}", state.slug(), state.base))]).items(&blockers);
+    if let Some(summary) = summary {
+        answer.heading("Does not block").field("  summary", &summary);
+    }
+    Ok(answer)
+}

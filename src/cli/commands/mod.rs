@@ -1,0 +1,28 @@
+//! One file for each command, or family of commands.
+
+pub mod acts;
+pub mod decision;
+pub mod gate;
+pub mod plan;
+pub mod scans;
+pub mod status;
+pub mod summary;
+
+use color_eyre::eyre::Result;
+
+use super::arguments::{Command, Global};
+use super::output::Answer;
+
+pub fn run(command: Command, global: &Global) -> Result<Answer> {
+    match command {
+        Command::Status(arguments) => status::run(global, &arguments),
+        Command::Gate(arguments) => gate::run(global, &arguments),
+        Command::Decision(command) => decision::run(global, command),
+        Command::Confirm => acts::confirm(global),
+        Command::Drift(arguments) => scans::drift(global, &arguments),
+        Command::Summary(arguments) => summary::run(global, &arguments),
+        Command::Acknowledge(arguments) => acts::acknowledge(global, arguments),
+        Command::Plan(arguments) => plan::run(global, &arguments),
+        Command::Base(arguments) => acts::base(global, arguments),
+    }
+}

@@ -1,0 +1,53 @@
+//! The command line: arguments in, one answer out. Exit 0 is clear, 1 is blocked, 2 is "could not tell".
+
+mod arguments;
+mod commands;
+mod output;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use color_eyre::eyre::Result;
+
+use self::arguments::{Arguments, Command};
+use self::output::Answer;
+use crate::tui::{self, theme::Theme};
+
+pub fn main() -> ExitCode {
+    color_eyre::install().ok();
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(usage) => return refuse_usage(&usage),
+    };
+    let is_at_terminal = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
+    let is_json = arguments.global.json;
+    let answer = match arguments.command {
+        None if is_at_terminal && !is_json => workbench(&arguments),
+        None => commands::run(Command::Status(Default::default()), &arguments.global),
+        Some(command) => commands::run(command, &arguments.global),
+    };
+    answer.unwrap_or_else(|error| Answer::failure(&command_name(), &format!("{error:#}"))).print(is_json)
+}
+
+fn workbench(arguments: &Arguments) -> Result<Answer> {
+    let global = &arguments.global;
+    let theme = Theme::named(global.theme.as_deref().unwrap_or(Theme::default_name()))?;
+    Ok(Answer::exit(tui::run(global.open()?, theme)?))
+}
+
+/// A program that asked for JSON gets it even for a mistake in its arguments.
+fn refuse_usage(usage: &clap::Error) -> ExitCode {
+    if !usage.use_stderr() || !std::env::args_os().any(|word| word == "--json") {
+        usage.exit();
+    }
+    let text = usage.to_string();
+    let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+    Answer::failure(&command_name(), &crate::base::text::one_line(cause)).print(true)
+}
+
+/// Found even when the rest of the arguments are wrong.
+fn command_name() -> String {
+    let matches = Arguments::command().ignore_errors(true).try_get_matches().ok();
+    matches.as_ref().and_then(clap::ArgMatches::subcommand_name).unwrap_or("status").to_owned()
+}

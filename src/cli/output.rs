@@ -1,0 +1,138 @@
+//! A command's answer, for a person and as JSON.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anstyle::{AnsiColor, Style};
+use color_eyre::eyre::Result;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::base::text::inert;
+use crate::judge::inbox::{Item, Owner};
+
+pub const PLAIN: Style = Style::new();
+pub const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const WARNING: Style = AnsiColor::Yellow.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+
+#[derive(Default)]
+pub struct Answer {
+    code: u8,
+    json: Vec<u8>,
+    text: String,
+    complaint: Option<String>,
+}
+
+impl Answer {
+    pub fn new(is_blocked: bool, json: impl Serialize) -> Self {
+        Self {
+            code: is_blocked.into(),
+            json: serde_json::to_vec(&json).expect("our values have text keys"),
+            ..Self::default()
+        }
+    }
+
+    pub fn exit(code: u8) -> Self {
+        Self { code, ..Self::default() }
+    }
+
+    pub fn blocked_if(self, is_blocked: bool) -> Self {
+        Self { code: is_blocked.into(), ..self }
+    }
+
+    pub fn done(what: &str) -> Self {
+        let mut answer = Self::new(false, json!({"done": what}));
+        answer.line(&[(GOOD, "✓ "), (PLAIN, what)]);
+        answer
+    }
+
+    /// The command's keys are all there, and none of them reads as clear.
+    pub fn failure(command: &str, error: &str) -> Self {
+        let mut keys = match command {
+            "status" => json!({"feature": null, "base": null, "fingerprint": null, "tier": null, "inbox": []}),
+            "gate" => json!({"clear": false, "blockers": []}),
+            "rules" => json!({"findings": [], "accepted_debt": 0, "divergence": null}),
+            "audit" | "drift" => json!({"findings": []}),
+            "decision" => json!({"status": null, "pending": [], "items": []}),
+            "summary" => json!({"state": null, "acknowledged": false, "source_hash": null}),
+            "assess" => json!({"tier": null, "items": []}),
+            "plan" => json!({"agents": [], "findings": []}),
+            "transcript" => json!({"commands": [], "verdict": null, "checks": []}),
+            _ => json!({}),
+        };
+        keys["error"] = Value::from(error);
+        Self { code: 2, complaint: Some(error.to_owned()), ..Self::new(true, keys) }
+    }
+
+    /// Each part is made inert and held to the one line.
+    pub fn line(&mut self, parts: &[(Style, &str)]) -> &mut Self {
+        for (style, text) in parts {
+            self.text += &format!("{style}{}{style:#}", inert(text).replace('\n', " "));
+        }
+        self.text.push('\n');
+        self
+    }
+
+    /// Left out when it has no value.
+    pub fn field(&mut self, label: &str, value: &str) -> &mut Self {
+        if value.is_empty() { self } else { self.line(&[(FAINT, &format!("{label:<13}")), (PLAIN, value)]) }
+    }
+
+    pub fn warnings(&mut self, warnings: &[impl std::fmt::Display]) -> &mut Self {
+        warnings.iter().fold(self, |answer, warning| answer.line(&[(WARNING, &format!("! {warning}"))]))
+    }
+
+    pub fn heading(&mut self, text: &str) -> &mut Self {
+        self.text += if self.text.is_empty() { "" } else { "\n" };
+        self.line(&[(STRONG, text)])
+    }
+
+    /// Inbox items, under whose they are.
+    pub fn items(&mut self, items: &[Item]) -> &mut Self {
+        for (owner, heading, style, mark) in
+            [(Owner::Person, "Needs a person", WARNING, "◆"), (Owner::Agent, "The agent's to fix", BAD, "✗")]
+        {
+            for (at, item) in items.iter().filter(|item| item.owner == owner).enumerate() {
+                if at == 0 {
+                    self.heading(heading);
+                }
+                self.line(&[(style, &format!("  {mark} {:<11}", item.kind)), (PLAIN, &item.title)]);
+                if let Some(remedy) = item.remedy() {
+                    self.line(&[(FAINT, &format!("{:15}{remedy}", ""))]);
+                }
+            }
+        }
+        self
+    }
+
+    /// Shows what it holds so far and asks. Anything but yes is no.
+    pub fn ask(self, question: &str) -> Result<bool> {
+        let mut terminal = anstream::stderr();
+        write!(terminal, "{}\n{question} [y/N] ", self.text)?;
+        terminal.flush()?;
+        let mut reply = String::new();
+        io::stdin().read_line(&mut reply)?;
+        Ok(matches!(reply.trim().to_lowercase().as_str(), "y" | "yes"))
+    }
+
+    pub fn print(mut self, is_json: bool) -> ExitCode {
+        if let Some(complaint) = &self.complaint {
+            writeln!(anstream::stderr(), "{BAD}signoff:{BAD:#} {}", inert(complaint)).ok();
+        }
+        self.json.push(b'\n');
+        let written = if is_json {
+            io::stdout().write_all(&self.json)
+        } else {
+            anstream::stdout().write_all(self.text.as_bytes())
+        };
+        match written {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe && self.code < 2 => {
+                Self::failure("", &format!("cannot write the answer: {error}")).print(false)
+            }
+            _ => ExitCode::from(self.code),
+        }
+    }
+}

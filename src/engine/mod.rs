@@ -1,0 +1,171 @@
+//! Gathers one worktree's facts and performs acts on it. The workbench and every command go through here.
+
+mod acts;
+mod agent_acts;
+mod base;
+mod change;
+mod drift;
+mod person;
+mod reader;
+mod requests;
+mod state;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use color_eyre::eyre::{Result, WrapErr, bail, eyre};
+
+pub use acts::HumanAct;
+pub use person::Person;
+pub use reader::{FileDiff, Reader};
+
+use self::change::Measurer;
+use crate::base::fault::Fault;
+use crate::base::user_folders::UserFolders;
+use crate::git::{Oid, RawPath, Repo};
+use crate::judge::facts::{Change, Facts, State};
+use crate::project::Layout;
+use crate::project::features::{Catalog, Slug};
+use crate::project::layout::{STATE_FOLDERS, is_state};
+use crate::project::personal::Personal;
+use crate::project::records::ActReader;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub folder: PathBuf,
+    pub feature: Option<Slug>,
+    pub base: Option<String>,
+    pub user: UserFolders,
+}
+
+/// What may have changed since the facts were last gathered.
+#[derive(Debug, Default)]
+pub struct Dirty {
+    /// Project paths. The root stands for everything.
+    pub paths: Vec<RawPath>,
+    /// References, the index, or the person's own records.
+    pub outside: bool,
+}
+
+pub struct Engine {
+    repo: Repo,
+    user: UserFolders,
+    personal: Personal,
+    feature: Option<Slug>,
+    given_base: Option<(String, Oid)>,
+    acts: ActReader,
+    state: Option<Arc<State>>,
+    measurer: Measurer,
+}
+
+impl Engine {
+    pub fn open(options: Options) -> Result<Self> {
+        let folder =
+            options.folder.canonicalize().wrap_err_with(|| format!("cannot open {}", options.folder.display()))?;
+        let is_project = |folder: &Path| STATE_FOLDERS.iter().any(|name| folder.join(name).is_dir());
+        let found = Repo::discover(&folder, is_project)
+            .map_err(|error| eyre!("cannot open the repository: {}", error.message()))?;
+        let Some(repo) = found else {
+            bail!("{} is not in a git worktree; run `git init` there, or try `signoff demo`", folder.display());
+        };
+        let given_base = options.base.map(|name| resolve(&repo, &name).map(|commit| (name, commit))).transpose()?;
+        let personal = Personal::of(&options.user.state, &repo);
+        let (acts, measurer) = Default::default();
+        Ok(Self {
+            repo,
+            user: options.user,
+            personal,
+            feature: options.feature,
+            given_base,
+            acts,
+            state: None,
+            measurer,
+        })
+    }
+
+    pub fn repo(&self) -> &Repo {
+        &self.repo
+    }
+
+    pub fn personal_folder(&self) -> &Path {
+        &self.personal.folder
+    }
+
+    pub fn reader(&self) -> Result<Reader> {
+        Ok(Reader::new(self.repo.reopen()?))
+    }
+
+    /// Refuses a chosen feature of which the project knows nothing.
+    pub fn require_known_feature(&self) -> Result<()> {
+        let Some(slug) = &self.feature else { return Ok(()) };
+        let catalog = Catalog::load(&Layout::at(self.repo.root()), &mut Vec::new());
+        let branch = Slug::of_branch(self.repo.head().branch.as_deref());
+        if catalog.find(slug).is_none() && *slug != branch {
+            let known =
+                catalog.features.iter().map(|feature| &feature.slug).filter(|known| **known != branch).chain([&branch]);
+            bail!(
+                "there is no feature `{slug}`; the known ones are {}",
+                known.map(Slug::as_str).collect::<Vec<_>>().join(", ")
+            );
+        }
+        Ok(())
+    }
+
+    /// `None` follows the active feature.
+    pub fn choose_feature(&mut self, feature: Option<Slug>) {
+        self.feature = feature;
+        self.state = None;
+    }
+
+    pub fn invalidate(&mut self, dirty: Dirty) {
+        let is_state_path = |path: &RawPath| *path == RawPath::default() || is_state(&path.text());
+        if dirty.outside || dirty.paths.iter().any(is_state_path) {
+            self.state = None;
+        }
+        self.measurer.invalidate(dirty.paths);
+    }
+
+    /// What the references and state folders say. It does not look at the working tree, so it is quick.
+    pub fn state(&mut self) -> Arc<State> {
+        let state = self.state.take().unwrap_or_else(|| Arc::new(self.load_state()));
+        Arc::clone(self.state.insert(state))
+    }
+
+    /// Everything, redoing only what was invalidated.
+    pub fn facts(&mut self) -> Facts {
+        let state = self.state();
+        let mut faults = Vec::new();
+        let change = self.measurer.measure(&self.repo, &state, &mut faults).map_err(|error| {
+            faults.push(Fault::new(
+                ".git",
+                format!("cannot be read ({})", error.message()),
+                "See what `git status` and `git fsck` say.",
+            ));
+        });
+        Facts { state, change: change.ok().map(Arc::new), faults }
+    }
+
+    /// For a caller that can do nothing without the change.
+    pub fn measured(&mut self) -> Result<(Facts, Arc<Change>)> {
+        let facts = self.facts();
+        match facts.change.clone() {
+            Some(change) => Ok((facts, change)),
+            None => Err(facts.faults.last().cloned().expect("a change that was not read leaves a fault").into()),
+        }
+    }
+
+    /// Unignored folders that have come into view since the last call.
+    pub fn take_new_folders(&mut self) -> Vec<RawPath> {
+        self.measurer.take_new_folders()
+    }
+
+    /// After a write of our own, which the watcher may not have reported yet.
+    fn wrote(&mut self, layout: &Layout) {
+        self.invalidate(Dirty { paths: vec![RawPath::new(layout.state)], outside: true });
+    }
+}
+
+fn resolve(repo: &Repo, revision: &str) -> Result<Oid> {
+    repo.resolve(revision)
+        .map_err(|_| eyre!("`{revision}` names no commit here; check the spelling, or fetch it first"))
+}

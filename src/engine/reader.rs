@@ -1,0 +1,63 @@
+//! Reading the text behind a change or a finding.
+
+use std::io;
+
+use crate::base::fault::Fault;
+use crate::base::{files, text};
+use crate::git::{Contents, Edit, FileChange, Repo, line_edits};
+
+/// Both sides of a changed text file. A side that does not exist is empty.
+#[derive(Clone, Debug, Default)]
+pub struct FileDiff {
+    pub old: String,
+    pub new: String,
+    pub edits: Vec<Edit>,
+}
+
+impl FileDiff {
+    /// `None` for a binary file.
+    pub(super) fn read(contents: &Contents, change: &FileChange) -> io::Result<Option<Self>> {
+        let old = change.before.map(|version| contents.stored(version)).transpose()?;
+        let new = change.after.map(|version| contents.on_disk(&change.path, version)).transpose()?;
+        Ok(Self::of(&old.unwrap_or_default(), &new.unwrap_or_default()))
+    }
+
+    /// Line ends are made alike, since git may store a file with others than the disk has.
+    pub(super) fn of(old: &[u8], new: &[u8]) -> Option<Self> {
+        let (old, new) = (plain_text(old)?, plain_text(new)?);
+        Some(Self { edits: line_edits(&old, &new), old, new })
+    }
+
+    pub fn added_and_removed(&self) -> (usize, usize) {
+        self.edits.iter().fold((0, 0), |(added, removed), edit| (added + edit.new.len(), removed + edit.old.len()))
+    }
+}
+
+pub(super) fn plain_text(bytes: &[u8]) -> Option<String> {
+    let text = text::decode_unless_binary(bytes)?;
+    Some(if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into_owned() })
+}
+
+/// For a thread other than the engine's.
+pub struct Reader(Repo);
+
+impl Reader {
+    pub(super) fn new(repo: Repo) -> Self {
+        Self(repo)
+    }
+
+    pub fn diff(&self, change: &FileChange) -> Result<Option<FileDiff>, Fault> {
+        let diff = self.0.contents().map_err(io::Error::other).and_then(|contents| FileDiff::read(&contents, change));
+        diff.map_err(|error| Fault::unreadable(change.path.text(), error))
+    }
+
+    /// A project file as it is now. Paths come from other people's files, so one that leads outside is refused.
+    pub fn text(&self, path: &str) -> Result<Option<String>, Fault> {
+        let root = self.0.root();
+        let read = root.join(path).canonicalize().and_then(|real| match real.starts_with(root) {
+            true => files::read(&real),
+            false => Err(io::Error::other("it is outside the project")),
+        });
+        read.map(|bytes| plain_text(&bytes)).map_err(|error| Fault::unreadable(path, error))
+    }
+}

@@ -1,0 +1,122 @@
+//! Reading the references, the state folder and the person's records into one `State`.
+
+use super::Engine;
+use crate::base::fault::{Fault, OrNote};
+use crate::base::text;
+use crate::git::Oid;
+use crate::judge::facts::{COMMIT_LIMIT, FeatureState, State};
+use crate::project::Layout;
+use crate::project::decisions::Decision;
+use crate::project::features::{Catalog, Feature, FeatureFiles, Slug};
+use crate::project::harness::{Contract, Results};
+use crate::project::markdown::FrontMatter;
+use crate::project::records::{Act, SigningKey, TrustedKeys, read_versioned};
+use crate::project::reports::Reports;
+use crate::project::settings::Settings;
+use crate::project::spec::{Classification, Spec};
+use crate::project::summary::{Summary, WrittenMark};
+use crate::project::verification::{Manifest, Verification};
+use crate::project::workflow::Workflow;
+
+/// What every feature's files are read against.
+#[derive(Clone, Copy)]
+pub(super) struct Ground<'a> {
+    pub base: Option<Oid>,
+    pub acts: &'a [Act],
+}
+
+impl Engine {
+    pub(super) fn load_state(&mut self) -> State {
+        let mut faults = Vec::new();
+        let layout = Layout::at(self.repo.root());
+        let head = self.repo.head();
+        let catalog = Catalog::load(&layout, &mut faults);
+        let active = catalog.active.clone().unwrap_or_else(|| Slug::of_branch(head.branch.as_deref()));
+        let slug = self.feature.clone().unwrap_or_else(|| active.clone());
+        let files = FeatureFiles { layout: &layout, slug: &slug };
+        let feature = catalog.find(&slug).unwrap_or_else(|| Feature::unlisted(slug.clone()));
+        let spec = Spec::load(files, &mut faults);
+        let is_described = feature.is_described_by(&spec);
+        let base = self.find_base(&head, is_described.then_some(files), &mut faults);
+        let acts = self.load_acts(files, base.commit, &mut faults);
+        let ground = Ground { base: base.commit, acts: &acts };
+        let open = catalog.features.iter().filter(|other| other.slug != slug && !other.is_closed());
+        let others =
+            open.map(|other| self.load_requests(FeatureFiles { slug: &other.slug, ..files }, ground, false)).collect();
+        let runner = ["AIOSON_RUNNER_TOOL", "AIOSON_TOOL"]
+            .iter()
+            .find_map(|name| std::env::var(name).ok().filter(|tool| !tool.is_empty()));
+        State {
+            feature: self.load_feature(files, feature, spec, slug == active, ground, &mut faults),
+            commits: head
+                .commit
+                .and_then(|tip| self.repo.commits(base.commit, tip, COMMIT_LIMIT).ok())
+                .unwrap_or_default(),
+            verification: Verification::load(&layout).or_note(&mut faults),
+            runner_host: runner.and_then(|tool| tool.parse().ok()),
+            settings: Settings::load(&layout).or_note(&mut faults),
+            layout,
+            head,
+            base,
+            catalog,
+            active,
+            others,
+            acts,
+            faults,
+        }
+    }
+
+    fn load_feature(
+        &self,
+        files: FeatureFiles,
+        feature: Feature,
+        spec: Spec,
+        is_active: bool,
+        ground: Ground,
+        faults: &mut Vec<Fault>,
+    ) -> FeatureState {
+        let layout = files.layout;
+        let requests = self.load_requests(files, ground, true);
+        let on_file: Vec<Decision> =
+            requests.decisions.iter().filter(|tracked| !tracked.vanished).map(|tracked| tracked.item.clone()).collect();
+        let summary = Summary::load(files, &spec, requests.unreadable.is_none().then_some(&on_file), faults);
+        let summary_at_base = self.text_at(ground.base, &summary.path).unwrap_or_default();
+        let is_as_at_base = |key: &&str| FrontMatter::of(&summary_at_base).get(key) == summary.front().get(key);
+        let context = layout.read_text(&layout.context_path("project.context.md")).or_note(faults);
+        let plan_class =
+            [&spec.prd.text, &context].into_iter().flatten().find_map(|text| Classification::stated_in(text));
+        let results = Results::load(files, faults);
+        FeatureState {
+            is_branch: !feature.is_described_by(&spec),
+            plan_class,
+            workflow: Workflow::load(files, is_active, faults),
+            contract: Contract::load(files),
+            reports: Reports::load(files, &results.validated, faults),
+            manifest: Manifest::load(files).or_note(faults),
+            summary_mark: read_versioned(&layout.root.join(WrittenMark::path(files))).or_note(faults),
+            was_acknowledged_at_base: ["source_hash", "acknowledged_by", "acknowledged_at"].iter().all(is_as_at_base),
+            feature,
+            spec,
+            requests,
+            results,
+            summary,
+        }
+    }
+
+    /// Signers are read at the base, so that a change cannot vouch for itself.
+    fn load_acts(&mut self, files: FeatureFiles, base: Option<Oid>, faults: &mut Vec<Fault>) -> Vec<Act> {
+        let layout = files.layout;
+        let mut trusted = TrustedKeys::default();
+        if let Some(own) = SigningKey::load(&self.user.state).or_note(faults) {
+            trusted.trust_own(&own);
+        }
+        let signers = layout.state_path("config/signers");
+        trusted.trust_listed(&signers, &self.text_at(base, &signers).unwrap_or_default(), faults);
+        let committed = layout.root.join(layout.state_path(&format!("records/{}", files.slug)));
+        self.acts.trusted(&[self.personal.acts_folder(), committed], &trusted, faults)
+    }
+
+    pub(super) fn text_at(&self, commit: Option<Oid>, path: &str) -> Option<String> {
+        Some(text::decode(&self.repo.file_at(commit?, path)?).into_owned())
+    }
+}

@@ -1,0 +1,106 @@
+//! The Inbox: what someone must act on, and nothing else. The gates are read off the same list.
+
+mod of_agent;
+mod of_person;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::facts::Facts;
+use super::gate::Stage;
+use super::provenance::{Imported, Tracked};
+use super::standing::Standing;
+use crate::base::fault::Fault;
+use crate::base::keyword::keywords;
+use crate::project::decisions::Decision;
+use crate::project::features::Slug;
+use crate::project::harness::{CriterionResult, Gate};
+use crate::project::reports::VerifierReport;
+use crate::project::workflow::Refusal;
+
+keywords! {
+    /// In the order that the Inbox lists them.
+    pub enum Kind {
+        Unreadable = "unreadable",
+        Decision = "decision",
+        Gate = "gate",
+        Imported = "imported",
+        Baseline = "baseline",
+        Refusal = "refusal",
+        Summary = "summary",
+        Rule = "rule",
+        Audit = "audit",
+        Drift = "drift",
+        Check = "check",
+        Report = "report",
+        Base = "base",
+        Verdict = "verdict",
+        Handoff = "handoff",
+    }
+}
+
+keywords! {
+    pub enum Owner { Person = "person", Agent = "agent" }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Item {
+    pub kind: Kind,
+    pub title: String,
+    pub owner: Owner,
+    /// The first gate that it closes. It closes the later ones too.
+    pub blocks: Option<Stage>,
+    pub since: Option<Timestamp>,
+    /// The same from one snapshot to the next, so that the cursor can stay on it.
+    #[serde(skip)]
+    pub key: String,
+    #[serde(skip)]
+    pub subject: Subject,
+}
+
+/// The evidence behind an item.
+#[derive(Clone, Debug)]
+pub enum Subject {
+    Fault(Fault),
+    Decision(Slug, Box<Tracked<Decision>>),
+    Gate(Slug, Box<Gate>),
+    Imported(Vec<Imported>),
+    /// Blocking violations that the base already had.
+    OlderViolations(Vec<Standing>),
+    Refusal(Refusal),
+    Summary,
+    Finding(Standing),
+    Check(CriterionResult),
+    Report(VerifierReport),
+    /// Proof that does not exist yet, and how to get it.
+    MissingProof(String),
+}
+
+impl Item {
+    pub fn remedy(&self) -> Option<&str> {
+        match &self.subject {
+            Subject::Fault(Fault { remedy, .. }) | Subject::MissingProof(remedy) => Some(remedy),
+            _ => None,
+        }
+    }
+
+    pub(super) fn new(kind: Kind, owner: Owner, key: impl std::fmt::Display, title: &str, subject: Subject) -> Self {
+        let title = crate::base::text::one_line(title);
+        Self { kind, title, owner, blocks: None, since: None, key: format!("{kind}:{key}"), subject }
+    }
+
+    pub(super) fn blocking(self, stage: impl Into<Option<Stage>>) -> Self {
+        Self { blocks: stage.into(), ..self }
+    }
+
+    fn since(self, since: Option<Timestamp>) -> Self {
+        Self { since, ..self }
+    }
+}
+
+pub fn items(facts: &Facts) -> Vec<Item> {
+    let mut items = of_person::items(facts);
+    items.extend(of_agent::items(facts));
+    items.sort_by_key(|item| (item.owner, item.blocks.is_none(), item.kind));
+    items
+}

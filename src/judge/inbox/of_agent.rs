@@ -1,0 +1,49 @@
+//! What blocks, and is the agent's to fix.
+
+use super::{Item, Kind, Owner, Subject};
+use crate::judge::facts::Facts;
+use crate::judge::gate::Stage;
+use crate::project::harness::{Gate, GateStatus};
+use crate::project::reports::Outcome;
+use crate::project::verification::Verifier;
+use crate::scan::finding::{CONFIG, Scan};
+
+pub(super) fn items(facts: &Facts) -> Vec<Item> {
+    let feature = &facts.state.feature;
+    // Faulty config is listed once, as the unreadable file that it is.
+    let findings =
+        facts.findings().iter().filter(|found| found.blocking && found.introduced && found.finding.category != CONFIG);
+    let findings = findings.map(|found| {
+        let kind = match found.finding.scan {
+            Scan::Rules => Kind::Rule,
+            Scan::Audit => Kind::Audit,
+            Scan::Drift => Kind::Drift,
+        };
+        Item::new(kind, Owner::Agent, found.identity(), &found.title(), Subject::Finding(found.clone()))
+            .blocking(Stage::Dev)
+    });
+    let checks = feature.results.checks.iter().filter(|result| !result.passed).map(|result| {
+        let title = format!("{} failed: {}", result.id, result.command.as_ref().unwrap_or(&result.detail));
+        Item::new(Kind::Check, Owner::Agent, &result.id, &title, Subject::Check(result.clone()))
+            .blocking(Stage::Dev)
+            .since(result.at)
+    });
+    let authors = Verifier::ALL.iter().copied().map(Some).chain([None]);
+    let reports =
+        authors.filter_map(|author| feature.reports.latest(author)).filter(|report| report.outcome == Outcome::Fail);
+    let reports = reports.map(|report| {
+        let title = format!("{} says {}", report.author(), report.stated.as_deref().unwrap_or("FAIL"));
+        let item = Item::new(Kind::Report, Owner::Agent, report.author(), &title, Subject::Report(report.clone()));
+        item.blocking(Stage::Qa).since(report.written)
+    });
+    let gates: Vec<&Gate> = feature.requests.gates.iter().map(|tracked| &tracked.item).collect();
+    let is_last_of_theme = |at: usize| gates[at + 1..].iter().all(|later| later.theme != gates[at].theme);
+    let rejected =
+        gates.iter().enumerate().filter(|(at, gate)| gate.status == GateStatus::Rejected && is_last_of_theme(*at));
+    let rejected = rejected.map(|(_, gate)| {
+        let title = format!("{} was rejected: {}", gate.title(), gate.reason.as_deref().unwrap_or("no reason given"));
+        let subject = Subject::Gate(facts.state.slug().clone(), Box::new((*gate).clone()));
+        Item::new(Kind::Gate, Owner::Agent, &gate.path, &title, subject).blocking(Stage::Release).since(gate.decided_at)
+    });
+    findings.chain(checks).chain(reports).chain(rejected).collect()
+}

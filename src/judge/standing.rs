@@ -1,0 +1,69 @@
+//! Where a finding stands: whether it blocks, and whether this change brought it in.
+
+use serde::Serialize;
+
+use crate::base::fault::Fault;
+use crate::scan::finding::{Finding, Scan};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Standing {
+    #[serde(flatten)]
+    pub finding: Finding,
+    pub blocking: bool,
+    /// The base does not have it.
+    pub introduced: bool,
+    /// The baseline accepts it.
+    #[serde(skip)]
+    pub is_debt: bool,
+    /// Its size at the base, if it was too big then and is bigger now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grew_from: Option<u32>,
+}
+
+impl Standing {
+    pub fn of_drift(finding: Finding) -> Self {
+        Self {
+            blocking: crate::scan::drift::blocks(&finding),
+            introduced: true,
+            is_debt: false,
+            grew_from: None,
+            finding,
+        }
+    }
+
+    pub fn of_fault(scan: Scan, fault: &Fault) -> Self {
+        Self {
+            finding: Finding::config(scan, fault),
+            blocking: true,
+            introduced: true,
+            is_debt: false,
+            grew_from: None,
+        }
+    }
+
+    /// `src/cart.js:41`, or nothing for a finding about no file.
+    pub fn place(&self) -> String {
+        let line = self.finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+        self.finding.file.as_ref().map(|file| format!("{file}{line}")).unwrap_or_default()
+    }
+
+    pub fn title(&self) -> String {
+        format!("{} {}", self.place(), self.finding.message).trim_start().to_owned()
+    }
+
+    pub fn age_word(&self) -> &'static str {
+        match self {
+            Self { is_debt: true, grew_from: Some(_), .. } => "grew",
+            Self { is_debt: true, .. } => "debt",
+            Self { introduced: true, .. } => "new",
+            _ => "older",
+        }
+    }
+
+    /// The same while its line moves. Repeats in one file share it.
+    pub fn identity(&self) -> String {
+        let finding = &self.finding;
+        let token = if finding.token.is_empty() { &finding.message } else { &finding.token };
+        format!("{}|{}|{token}", finding.category.0, finding.file.as_deref().unwrap_or_default())
+    }
+}

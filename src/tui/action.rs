@@ -1,0 +1,178 @@
+//! The one table of actions. Dispatch, the footer, help, the palette and `docs/keys.md` all come from it.
+
+use crokey::KeyCombination;
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use crate::base::keyword::keywords;
+
+keywords! {
+    pub enum Group {
+        Deciding = "Deciding", Reading = "Reading", Moving = "Moving", Views = "Views", General = "General", Dialogs = "In a dialog",
+    }
+}
+
+pub struct Entry {
+    pub action: Action,
+    pub group: Group,
+    keys: &'static str,
+    /// For the footer.
+    pub label: &'static str,
+    pub description: &'static str,
+}
+
+macro_rules! actions {
+    ($($group:ident { $($action:ident $keys:literal $label:literal $description:literal;)+ })+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Action { $($($action),+),+ }
+
+        pub const TABLE: &[Entry] = &[$($(
+            Entry { action: Action::$action, group: Group::$group, keys: $keys, label: $label, description: $description }
+        ),+),+];
+    };
+}
+
+// Actions may share a key: the first that is usable on the selected item takes it.
+actions! {
+    Deciding {
+        Resolve "enter" "resolve" "Answer the decision";
+        Decide "enter" "decide" "Approve or reject the harness gate";
+        Confirm "enter" "confirm" "Confirm acts made outside signoff";
+        Defer "d" "defer" "Defer the decision";
+        Reject "x" "reject" "Reject the decision or gate";
+        Reopen "x" "reopen" "Reopen decisions answered outside signoff";
+        Baseline "b" "baseline" "Record rule violations as accepted debt";
+        WriteSummary "w" "write" "Write the owner summary";
+        Acknowledge "a" "acknowledge" "Acknowledge the owner summary";
+    }
+    Reading {
+        Follow "enter" "show" "Go to the item's evidence";
+        Expand "enter" "expand" "Show the hidden lines";
+        Edit "e" "edit" "Open $EDITOR at the line";
+        Filter "/" "filter" "Filter the list";
+        Search "/" "search" "Search the detail pane";
+        NextStop "n" "next" "Next match, else next change or failure";
+        PreviousStop "shift-n" "previous" "Previous match, change or failure";
+        SideBySide "s" "split" "Side-by-side or unified diff";
+        MoreContext "+ =" "context" "More lines around each change";
+        LessContext "hyphen" "less" "Fewer lines around each change";
+        Regroup "o" "group" "Group findings by state, file or category";
+        Narrow "s" "show" "Show all findings, or only some";
+        WholeTree "shift-a" "whole tree" "Scan the whole tree, or only the change";
+    }
+    Moving {
+        Down "j down" "down" "Down";
+        Up "k up" "up" "Up";
+        Top "g home" "top" "To the top";
+        Bottom "shift-g end" "bottom" "To the bottom";
+        PageDown "pagedown ctrl-d" "page down" "Detail pane down a page";
+        PageUp "pageup ctrl-u" "page up" "Detail pane up a page";
+        ShiftRight "shift-l" "right" "Long lines to the right";
+        ShiftLeft "shift-h" "left" "Long lines to the left";
+        Enter "l right tab enter" "read" "Into the detail pane";
+        Leave "esc h left tab" "back" "Back to the list; clear the filter";
+        Zoom "z" "zoom" "Give the detail pane the whole screen";
+    }
+    Views {
+        Inbox "1" "inbox" "Inbox";
+        Changes "2" "changes" "Changes";
+        Checks "3" "checks" "Checks";
+        Transcripts "4" "transcripts" "Transcripts";
+        Findings "5" "findings" "Findings";
+        Summary "6" "summary" "Summary";
+        Verdict "7" "verdict" "Verdict";
+        NextView "]" "next view" "Next view";
+        PreviousView "[" "previous view" "Previous view";
+    }
+    General {
+        Features "f" "feature" "Switch feature";
+        SetBase "shift-b" "base" "Say where the work began";
+        Themes "shift-t" "theme" "Switch theme";
+        Refresh "ctrl-r" "refresh" "Read everything again";
+        Palette ":" "commands" "Find any action by name";
+        Help "?" "help" "Show these keys";
+        Suspend "ctrl-z" "suspend" "Suspend to the shell";
+        Quit "q ctrl-c" "quit" "Quit";
+    }
+    Dialogs {
+        Submit "enter" "confirm" "Confirm";
+        Cancel "esc ctrl-c" "cancel" "Cancel";
+        Tick "space" "tick" "Tick or untick";
+        TickAll "a" "all" "Tick or untick the whole group";
+        NextField "down tab" "next" "Next choice or field";
+        PreviousField "up backtab" "previous" "Previous choice or field";
+    }
+}
+
+impl Action {
+    pub fn entry(self) -> &'static Entry {
+        &TABLE[self as usize]
+    }
+
+    /// How far it moves through something `height` lines tall.
+    pub fn lines(self, height: u16) -> isize {
+        let page = (height as isize - 2).max(1);
+        match self {
+            Self::Down => 1,
+            Self::Up => -1,
+            Self::PageDown => page,
+            Self::PageUp => -page,
+            Self::Top => isize::MIN,
+            Self::Bottom => isize::MAX,
+            _ => 0,
+        }
+    }
+}
+
+pub struct Keymap(Vec<Vec<KeyCombination>>);
+
+impl Default for Keymap {
+    fn default() -> Self {
+        let parse = |key| crokey::parse(key).expect("the table's keys are valid").normalized();
+        Self(TABLE.iter().map(|entry| entry.keys.split(' ').map(parse).collect()).collect())
+    }
+}
+
+impl Keymap {
+    pub fn pick(&self, mut key: KeyEvent, usable: impl IntoIterator<Item = Action>) -> Option<Action> {
+        // Terminals differ on whether a symbol such as `?` comes with the shift that typed it.
+        if matches!(key.code, KeyCode::Char(c) if !c.is_alphabetic()) {
+            key.modifiers.remove(KeyModifiers::SHIFT);
+        }
+        let key = KeyCombination::from(key).normalized();
+        usable.into_iter().find(|action| self.0[*action as usize].contains(&key))
+    }
+
+    pub fn first_key(&self, action: Action) -> String {
+        self.keys(action).next().unwrap_or_default()
+    }
+
+    pub fn keys(&self, action: Action) -> impl Iterator<Item = String> {
+        self.0[action as usize].iter().map(|key| {
+            let name = key.to_string().to_lowercase();
+            match name.as_str() {
+                "up" => "↑".to_owned(),
+                "down" => "↓".to_owned(),
+                "left" => "←".to_owned(),
+                "right" => "→".to_owned(),
+                "hyphen" => "-".to_owned(),
+                "shift-backtab" => "shift-tab".to_owned(),
+                _ => name
+                    .strip_prefix("shift-")
+                    .filter(|letter| letter.len() == 1)
+                    .map_or_else(|| name.clone(), str::to_uppercase),
+            }
+        })
+    }
+
+    /// The table as `docs/keys.md` has it.
+    pub fn reference(&self) -> String {
+        let section = |group: &Group| {
+            let rows = TABLE.iter().filter(|entry| entry.group == *group).map(|entry| {
+                let keys: Vec<_> = self.keys(entry.action).map(|key| format!("`{key}`")).collect();
+                format!("| {} | {} |\n", keys.join(" "), entry.description)
+            });
+            format!("\n## {group}\n\n| Keys | Action |\n|---|---|\n{}", rows.collect::<String>())
+        };
+        Group::ALL.iter().map(section).collect()
+    }
+}

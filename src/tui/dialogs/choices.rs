@@ -1,0 +1,54 @@
+//! The lists that a person picks from: actions, features and themes.
+
+use super::picker::Picker;
+use crate::judge::facts::State;
+use crate::project::features::Feature;
+use crate::tui::action::{Action, Group, Keymap, TABLE};
+use crate::tui::effect::Effect;
+use crate::tui::pane::Row;
+use crate::tui::phrase::{Phrase, plain, say};
+use crate::tui::theme::{Role, Theme};
+
+pub fn palette(usable: Vec<Action>, keymap: &Keymap) -> Effect {
+    let worth_naming =
+        TABLE.iter().enumerate().filter(|(_, entry)| usable.contains(&entry.action) && entry.action != Action::Palette);
+    let mut entries: Vec<_> = worth_naming.collect();
+    entries.sort_by_key(|(_, entry)| entry.group == Group::Moving);
+    let rows = entries.into_iter().map(|(at, entry)| {
+        Row::new(entry.label, at, plain(entry.description), say(Role::Key, keymap.first_key(entry.action)))
+    });
+    Picker::open("Commands", rows.collect(), "", |at| Effect::Do(TABLE[at].action))
+}
+
+pub fn features(state: &State) -> Effect {
+    let mut features = state.catalog.features.clone();
+    features.extend(
+        features.iter().all(|known| known.slug != state.active).then(|| Feature::unlisted(state.active.clone())),
+    );
+    features.reverse();
+    features.sort_by_key(|feature| (feature.slug != state.active, feature.is_closed()));
+    let rows = features.iter().enumerate().map(|(at, feature)| {
+        let traits = [
+            feature.status.as_deref(),
+            feature.archived.then_some("archived"),
+            (feature.slug == state.active).then_some("active"),
+        ];
+        let traits = traits.into_iter().flatten().collect::<Vec<_>>().join(" · ").replace('_', " ");
+        Row::new(feature.slug.as_str(), at, plain(feature.slug.as_str()), say(Role::Faint, traits))
+    });
+    let (rows, active) = (rows.collect(), state.active.clone());
+    Picker::open("Features", rows, state.slug().as_str(), move |at| {
+        // Picking the active one goes back to following whichever is active.
+        let chosen = Some(features[at].slug.clone()).filter(|slug| *slug != active);
+        Effect::work(|engine| {
+            engine.choose_feature(chosen);
+            Ok(String::new())
+        })
+    })
+}
+
+pub fn themes(current: &Theme) -> Effect {
+    let names: Vec<_> = Theme::names().collect();
+    let rows = names.iter().enumerate().map(|(at, name)| Row::new(*name, at, plain(name), Phrase::default())).collect();
+    Picker::open("Themes", rows, &current.name, move |at| Effect::Theme(names[at]))
+}

@@ -1,0 +1,145 @@
+//! A dialog of choices and text fields. Enter answers with the row that the cursor is on, and all the texts.
+
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use super::input::Input;
+use super::{Dialog, draw_box, sheet_within};
+use crate::tui::action::Action;
+use crate::tui::effect::Effect;
+use crate::tui::pages::sheet::Sheet;
+use crate::tui::phrase::{Phrase, plain, say};
+use crate::tui::theme::{Role, Theme};
+
+pub enum Control {
+    Choice(Phrase),
+    /// With its label.
+    Field(String, Box<Input>),
+}
+
+type Answer = Box<dyn Fn(usize, &[String]) -> Effect>;
+
+pub struct Form {
+    /// It also names the draft, so it must say what the form is about.
+    pub title: String,
+    pub intro: Box<dyn Fn(&mut Sheet)>,
+    pub controls: Vec<Control>,
+    pub cursor: usize,
+    /// Gets one text for each control, trimmed; a choice's is empty.
+    pub answer: Answer,
+}
+
+impl Control {
+    pub fn field(label: impl Into<String>, text: &str, hint: &'static str) -> Self {
+        Self::Field(label.into(), Box::new(Input::new(text, hint)))
+    }
+}
+
+impl Form {
+    fn texts(&self) -> Vec<String> {
+        let text = |control: &Control| {
+            if let Control::Field(_, input) = control { input.text().trim().to_owned() } else { String::new() }
+        };
+        self.controls.iter().map(text).collect()
+    }
+
+    fn input(&mut self) -> Option<&mut Input> {
+        if let Control::Field(_, input) = &mut self.controls[self.cursor] { Some(input) } else { None }
+    }
+}
+
+impl Dialog for Form {
+    fn offered(&self) -> Vec<Action> {
+        let more = (self.controls.len() > 1).then_some([Action::NextField, Action::PreviousField]);
+        [Action::Submit].into_iter().chain(more.into_iter().flatten()).chain([Action::Cancel]).collect()
+    }
+
+    fn usable(&self) -> Vec<Action> {
+        let on_choice = matches!(self.controls[self.cursor], Control::Choice(_));
+        self.offered().into_iter().chain([Action::Down, Action::Up].into_iter().filter(|_| on_choice)).collect()
+    }
+
+    fn act(&mut self, action: Action) -> Effect {
+        let controls = self.controls.len();
+        match action {
+            Action::Submit => return (self.answer)(self.cursor, &self.texts()),
+            Action::Down | Action::NextField => self.cursor = (self.cursor + 1) % controls,
+            Action::Up | Action::PreviousField => self.cursor = (self.cursor + controls - 1) % controls,
+            _ => return Effect::close(),
+        }
+        Effect::None
+    }
+
+    fn type_key(&mut self, key: KeyEvent) -> Effect {
+        let controls = self.controls.len();
+        match (self.input(), key.code) {
+            (Some(input), _) => input.type_key(key),
+            (None, KeyCode::Char(digit @ '1'..='9')) if digit as usize - ('1' as usize) < controls => {
+                self.cursor = digit as usize - '1' as usize;
+            }
+            _ => {}
+        }
+        Effect::None
+    }
+
+    fn paste(&mut self, text: &str) -> Effect {
+        self.input().into_iter().for_each(|input| input.paste(text));
+        Effect::None
+    }
+
+    fn draft(&self) -> Option<(String, Vec<String>)> {
+        let fields =
+            self.controls.iter().zip(self.texts()).filter(|(control, _)| matches!(control, Control::Field(..)));
+        Some((self.title.clone(), fields.map(|(_, text)| text).collect()))
+    }
+
+    fn restore(&mut self, texts: &[String]) {
+        let inputs = self
+            .controls
+            .iter_mut()
+            .filter_map(|control| if let Control::Field(_, input) = control { Some(input) } else { None });
+        inputs.zip(texts).for_each(|(input, text)| input.set(text));
+    }
+
+    fn draw(&mut self, frame: &mut Frame, body: Rect, _footer: Rect, theme: &Theme) {
+        let mut intro = sheet_within(body);
+        (self.intro)(&mut intro);
+        intro.gap();
+        let is_numbered = self.controls.iter().any(|control| matches!(control, Control::Choice(_)));
+        let lead = |at: usize, control: &Control| {
+            let number = say(Role::Key, if is_numbered { format!("{} ", at + 1) } else { String::new() });
+            if let Control::Field(label, _) = control { number.and(Role::Text, format!("{label} ")) } else { number }
+        };
+        let height =
+            |(at, control): (usize, &Control)| match (control, intro.width.saturating_sub(lead(at, control).width())) {
+                (Control::Choice(text), width) => text.clone().wrapped(width).len(),
+                (Control::Field(_, input), width) => input.height(width),
+            };
+        let heights: Vec<_> = self.controls.iter().enumerate().map(height).collect();
+        let mut rest = draw_box(frame, body, &self.title, &intro, heights.iter().sum(), theme);
+        let first = (0..self.cursor)
+            .find(|first| heights[*first..=self.cursor].iter().sum::<usize>() <= usize::from(rest.height))
+            .unwrap_or(self.cursor);
+        for (at, control) in self.controls.iter_mut().enumerate().skip(first) {
+            let area = Rect { height: rest.height.min(heights[at] as u16), ..rest };
+            rest = Rect { y: area.bottom(), height: rest.height - area.height, ..rest };
+            let is_chosen = at == self.cursor;
+            if is_chosen {
+                frame.buffer_mut().set_style(area, theme.style(Role::Selected));
+            }
+            let lead = if is_chosen { say(Role::Accent, "▌") } else { plain(" ") }.then(lead(at, control));
+            lead.draw(area, frame.buffer_mut(), theme);
+            let indent = lead.width() as u16;
+            let text_area =
+                Rect { x: area.x + indent, width: area.width.saturating_sub(indent + 1), ..area }.intersection(area);
+            match control {
+                Control::Field(_, input) => input.draw(frame, text_area, is_chosen, theme),
+                Control::Choice(text) => {
+                    let lines = text.clone().wrapped(usize::from(text_area.width));
+                    text_area.rows().zip(lines).for_each(|(row, line)| line.draw(row, frame.buffer_mut(), theme));
+                }
+            }
+        }
+    }
+}

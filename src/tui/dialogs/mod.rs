@@ -1,0 +1,107 @@
+//! Dialogs. `form`, `picker` and `ticks` are the three shapes; each other file fills one in.
+
+pub mod acknowledge;
+pub mod base;
+pub mod choices;
+pub mod confirm;
+pub mod decide;
+mod form;
+pub mod help;
+mod input;
+mod picker;
+pub mod prompt;
+mod ticks;
+
+use std::collections::HashMap;
+
+use crossterm::event::KeyEvent;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Margin, Rect};
+use ratatui::widgets::Clear;
+
+use super::action::Action;
+use super::effect::{Effect, Work};
+use super::pages::sheet::Sheet;
+use super::pane::draw_frame;
+use super::phrase::{Phrase, say};
+use super::theme::{Role, Theme};
+
+const WIDTH: u16 = 84;
+
+pub trait Dialog {
+    /// For the footer.
+    fn offered(&self) -> Vec<Action> {
+        vec![Action::Submit, Action::Cancel]
+    }
+
+    /// Keys of no action here are typed.
+    fn usable(&self) -> Vec<Action> {
+        self.offered()
+    }
+
+    fn act(&mut self, action: Action) -> Effect;
+
+    fn type_key(&mut self, _key: KeyEvent) -> Effect {
+        Effect::None
+    }
+
+    fn paste(&mut self, _text: &str) -> Effect {
+        Effect::None
+    }
+
+    /// What the engine must find out before the dialog can be answered.
+    fn opening_work(&mut self) -> Option<Work> {
+        None
+    }
+
+    /// What it is about, and the text typed into it.
+    fn draft(&self) -> Option<(String, Vec<String>)> {
+        None
+    }
+
+    fn restore(&mut self, _texts: &[String]) {}
+
+    fn draw(&mut self, frame: &mut Frame, body: Rect, footer: Rect, theme: &Theme);
+}
+
+/// Text typed into dialogs that were closed unanswered, so that reopening one brings it back.
+#[derive(Default)]
+pub struct Drafts(HashMap<String, Vec<String>>);
+
+impl Drafts {
+    pub fn keep(&mut self, dialog: &dyn Dialog) {
+        self.0.extend(dialog.draft());
+    }
+
+    pub fn forget(&mut self, dialog: &dyn Dialog) {
+        dialog.draft().map(|(subject, _)| self.0.remove(&subject));
+    }
+
+    pub fn restore(&self, dialog: &mut dyn Dialog) {
+        if let Some(texts) = dialog.draft().and_then(|(subject, _)| self.0.get(&subject)) {
+            dialog.restore(texts);
+        }
+    }
+}
+
+/// A sheet as wide as a dialog's text.
+fn sheet_within(body: Rect) -> Sheet {
+    Sheet::new(usize::from(WIDTH.min(body.width).saturating_sub(4)))
+}
+
+/// Draws a box with `intro` at its top, and gives the `rows` below it. The intro is cut if both do not fit.
+fn draw_box(frame: &mut Frame, body: Rect, title: &str, intro: &Sheet, rows: usize, theme: &Theme) -> Rect {
+    let height = u16::try_from(intro.lines.len() + rows + 2).unwrap_or(u16::MAX);
+    let area = body.centered(Constraint::Length(WIDTH), Constraint::Length(height));
+    frame.render_widget(Clear, area);
+    frame.buffer_mut().set_style(area, theme.style(Role::Dialog));
+    let inside = draw_frame(frame, area, &say(Role::Strong, title), &Phrase::default(), true, theme);
+    let shown =
+        intro.lines.len().min(usize::from(inside.height).saturating_sub(rows.min(usize::from(inside.height) * 2 / 3)));
+    let cut = say(Role::Faint, "…");
+    for (at, row) in inside.inner(Margin::new(1, 0)).rows().take(shown).enumerate() {
+        let line = if at + 1 == shown && shown < intro.lines.len() { &cut } else { &intro.lines[at] };
+        line.draw(row, frame.buffer_mut(), theme);
+    }
+    Rect { y: inside.y + shown as u16, height: inside.height - shown as u16, ..inside }
+}

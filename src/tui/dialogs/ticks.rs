@@ -1,0 +1,103 @@
+//! A dialog of grouped lines, each ticked or not.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use super::{Dialog, draw_box, sheet_within};
+use crate::tui::action::Action;
+use crate::tui::effect::Effect;
+use crate::tui::pane::{List, ListState, Row};
+use crate::tui::phrase::{Phrase, say};
+use crate::tui::theme::{Role, Theme};
+
+pub struct Line {
+    /// Lines of a group are next to each other. It may be empty.
+    pub group: String,
+    pub text: Phrase,
+    pub is_ticked: bool,
+}
+
+type Answer = Box<dyn Fn(&[bool]) -> Effect>;
+
+pub struct Ticks {
+    title: &'static str,
+    intro: String,
+    lines: Vec<Line>,
+    list: ListState,
+    answer: Answer,
+}
+
+impl Ticks {
+    pub fn new(
+        title: &'static str,
+        intro: String,
+        lines: Vec<Line>,
+        answer: impl Fn(&[bool]) -> Effect + 'static,
+    ) -> Self {
+        let mut ticks = Self { title, intro, lines, list: ListState::default(), answer: Box::new(answer) };
+        ticks.relist();
+        ticks
+    }
+
+    fn relist(&mut self) {
+        let mut rows = Vec::new();
+        for (at, line) in self.lines.iter().enumerate() {
+            if !line.group.is_empty() && (at == 0 || self.lines[at - 1].group != line.group) {
+                rows.push(Row::heading(&line.group));
+            }
+            let tick = if line.is_ticked { say(Role::Good, "[x] ") } else { say(Role::Faint, "[ ] ") };
+            rows.push(Row::new(at.to_string(), at, tick.then(line.text.clone()), Phrase::default()));
+        }
+        self.list.replace(List { rows, ..List::default() });
+    }
+}
+
+impl Dialog for Ticks {
+    fn offered(&self) -> Vec<Action> {
+        vec![Action::Submit, Action::Tick, Action::TickAll, Action::Cancel]
+    }
+
+    fn usable(&self) -> Vec<Action> {
+        [self.offered(), vec![Action::Down, Action::Up, Action::Top, Action::Bottom, Action::PageDown, Action::PageUp]]
+            .concat()
+    }
+
+    fn act(&mut self, action: Action) -> Effect {
+        match (action, self.list.selected().map(|row| row.item)) {
+            (Action::Submit, _) => {
+                return (self.answer)(&self.lines.iter().map(|line| line.is_ticked).collect::<Vec<_>>());
+            }
+            (Action::Cancel, _) => return Effect::close(),
+            (Action::Tick | Action::TickAll, Some(at)) => {
+                let (group, is_ticked) = (self.lines[at].group.clone(), !self.lines[at].is_ticked);
+                let chosen = self
+                    .lines
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(other, line)| *other == at || (action == Action::TickAll && line.group == group));
+                chosen.for_each(|(_, line)| line.is_ticked = is_ticked);
+                self.relist();
+            }
+            _ => self.list.step(action.lines(self.list.area.height)),
+        }
+        Effect::None
+    }
+
+    fn draw(&mut self, frame: &mut Frame, body: Rect, _footer: Rect, theme: &Theme) {
+        let mut intro = sheet_within(body);
+        let ticked = self.lines.iter().filter(|line| line.is_ticked).count();
+        intro.text(Role::Text, &self.intro).gap();
+        let rows = usize::from(self.list.height() - 2)
+            .min(usize::from(body.height).saturating_sub(intro.lines.len() + 2))
+            .max(1);
+        let area = draw_box(
+            frame,
+            body,
+            &format!("{} · {ticked} of {} ticked", self.title, self.lines.len()),
+            &intro,
+            rows,
+            theme,
+        );
+        self.list.draw_rows(frame, area, true, theme);
+    }
+}

@@ -1,0 +1,55 @@
+//! What a view or dialog asks the workbench to do.
+
+use color_eyre::eyre::Result;
+
+use super::action::Action;
+use super::dialogs::Dialog;
+use super::views::Tab;
+use crate::engine::{Engine, HumanAct};
+
+/// Runs on the engine's thread.
+pub type Work = Box<dyn FnOnce(&mut Engine) -> Result<Reply> + Send>;
+
+pub enum Reply {
+    /// What was done, to tell the person. The dialog that asked for it closes.
+    Done(String),
+}
+
+#[derive(Default)]
+pub enum Effect {
+    #[default]
+    None,
+    Open(Box<dyn Dialog>),
+    /// Closes the dialog first.
+    CloseThen(Box<Effect>),
+    Do(Action),
+    Perform(HumanAct),
+    Work(Work),
+    Edit {
+        path: String,
+        line: u32,
+    },
+    /// Shows the row with this key, and in it this line.
+    Reveal {
+        tab: Tab,
+        key: String,
+        line: Option<u32>,
+    },
+    Query(String),
+    Theme(&'static str),
+    Refuse(String),
+}
+
+impl Effect {
+    pub fn open(dialog: impl Dialog + 'static) -> Self {
+        Self::Open(Box::new(dialog))
+    }
+
+    pub fn close() -> Self {
+        Self::CloseThen(Box::default())
+    }
+
+    pub fn work(work: impl FnOnce(&mut Engine) -> Result<String> + Send + 'static) -> Self {
+        Self::Work(Box::new(|engine| work(engine).map(Reply::Done)))
+    }
+}

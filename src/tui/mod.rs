@@ -1,0 +1,110 @@
+//! The workbench. Keys become actions, the engine's thread sends snapshots, and drawing only reads.
+
+pub mod action;
+mod app;
+mod chrome;
+mod dialogs;
+mod documents;
+mod editor;
+mod effect;
+mod highlight;
+mod pages;
+mod pane;
+mod phrase;
+pub mod terminal;
+pub mod theme;
+mod views;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use color_eyre::eyre::Result;
+use crossterm::event::EventStream;
+use futures_util::{FutureExt, StreamExt};
+use rustix::process::Signal;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+
+use self::app::{App, Departure};
+use self::documents::Documents;
+use self::effect::Reply;
+use self::terminal::Screen;
+use self::theme::Theme;
+use crate::engine::Engine;
+use crate::live::{Live, Snapshot};
+
+/// The first frame waits this long for something to show, so that it is seldom an empty one.
+const FIRST_FACTS: Duration = Duration::from_millis(25);
+/// Ages on screen are in minutes.
+const CLOCK: Duration = Duration::from_secs(30);
+
+enum News {
+    Snapshot(Arc<Snapshot>),
+    Reply(u64, Result<Reply>),
+    Documents,
+}
+
+/// Gives the exit code.
+pub fn run(engine: Engine, theme: Theme) -> Result<u8> {
+    Screen::restore_on_panic();
+    let (sender, news) = unbounded_channel();
+    let (for_snapshots, for_documents) = (sender.clone(), sender.clone());
+    let (reader, person_name) = (engine.reader()?, engine.person_name());
+    let live = Live::start(engine, move |snapshot| drop(for_snapshots.send(News::Snapshot(snapshot))))?;
+    let documents = Documents::start(reader, move || drop(for_documents.send(News::Documents)));
+    let app = App::new(live, documents, sender, theme, person_name);
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(attend(app, news))
+}
+
+async fn attend(mut app: App, mut news: UnboundedReceiver<News>) -> Result<u8> {
+    let listen = |wanted: Signal| signal(SignalKind::from_raw(wanted.as_raw()));
+    let [mut term, mut hangup, mut interrupt, mut quit, mut stop] = [
+        listen(Signal::TERM)?,
+        listen(Signal::HUP)?,
+        listen(Signal::INT)?,
+        listen(Signal::QUIT)?,
+        listen(Signal::TSTP)?,
+    ];
+    let ended_by = |signal: Signal| Ok(128 + signal.as_raw() as u8);
+    if let Ok(Some(first)) = tokio::time::timeout(FIRST_FACTS, news.recv()).await {
+        app.hear(first);
+    }
+    loop {
+        // Both end before an editor starts, or they would take its keys.
+        let (mut screen, mut events) = (Screen::take()?, EventStream::new());
+        let departure = loop {
+            while let Ok(more) = news.try_recv() {
+                app.hear(more);
+            }
+            screen.0.draw(|frame| app.draw(frame))?;
+            tokio::select! {
+                event = events.next() => match event {
+                    Some(Ok(event)) => app.handle(event),
+                    _ => return ended_by(Signal::HUP),
+                },
+                Some(heard) = news.recv() => app.hear(heard),
+                () = tokio::time::sleep(CLOCK) => app.invalidate(),
+                _ = stop.recv() => break Departure::Suspend,
+                _ = term.recv() => return ended_by(Signal::TERM),
+                _ = hangup.recv() => return ended_by(Signal::HUP),
+                _ = interrupt.recv() => return ended_by(Signal::INT),
+                _ = quit.recv() => return ended_by(Signal::QUIT),
+            }
+            if let Some(departure) = app.take_departure() {
+                break departure;
+            }
+        };
+        drop((events, screen));
+        match departure {
+            Departure::Quit => return Ok(0),
+            Departure::Redraw => {}
+            Departure::Suspend => rustix::process::kill_process(rustix::process::getpid(), Signal::STOP)?,
+            Departure::Edit(file, line) => {
+                editor::open(&file, line).unwrap_or_else(|error| app.complain(&error));
+                // A ctrl-c typed at the editor reached us too.
+                tokio::task::yield_now().await;
+                interrupt.recv().now_or_never();
+            }
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! A file's changes as a page: unified or side by side, with notes at their lines.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use similar::{Algorithm, DiffTag};
+
+use super::{Page, Spot};
+use crate::base::text::count;
+use crate::tui::documents::{Document, Side};
+use crate::tui::phrase::{Phrase, plain, say};
+use crate::tui::theme::Role;
+
+/// Longer lines get no word emphasis.
+const WORD_DIFF_LIMIT: usize = 1000;
+
+/// How the reader wants it. Line numbers are the new side's, from 0.
+pub struct Arrangement<'a> {
+    pub is_side_by_side: bool,
+    pub context: usize,
+    pub unfolded: &'a [Range<usize>],
+    /// Shown under their line, which is never folded away.
+    pub notes: BTreeMap<usize, Vec<Phrase>>,
+}
+
+enum Row {
+    Same {
+        old: usize,
+        new: usize,
+    },
+    /// `old` and `new` are counterparts where both exist. Unified, a row shows only one of them.
+    Changed {
+        old: Option<usize>,
+        new: Option<usize>,
+        shows: Shows,
+        place: usize,
+        is_first: bool,
+    },
+    Fold(Range<usize>),
+    Note(usize, Phrase),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shows {
+    Old,
+    New,
+    Both,
+}
+
+pub struct DiffPage {
+    document: Arc<Document>,
+    rows: Vec<Row>,
+    digits: usize,
+    is_side_by_side: bool,
+}
+
+impl DiffPage {
+    pub fn new(document: Arc<Document>, mut arrangement: Arrangement) -> Self {
+        let lines = document.new.line_count();
+        let mut is_shown = vec![false; lines];
+        let around =
+            |range: Range<usize>| range.start.saturating_sub(arrangement.context)..range.end + arrangement.context;
+        let wanted = document
+            .edits
+            .iter()
+            .map(|edit| edit.new.clone())
+            .chain(arrangement.notes.keys().map(|line| *line..line + 1));
+        for range in wanted.map(around).chain(arrangement.unfolded.iter().cloned()) {
+            is_shown[range.start.min(lines)..range.end.min(lines)].fill(true);
+        }
+        let digits = lines.max(document.old.line_count()).to_string().len();
+        let is_side_by_side = arrangement.is_side_by_side && lines > 0 && document.old.line_count() > 0;
+        let mut page = Self { document: Arc::clone(&document), rows: Vec::new(), digits, is_side_by_side };
+        let (mut old, mut new) = (0, 0);
+        for edit in &document.edits {
+            page.add_unchanged(old, new..edit.new.start, &is_shown, &mut arrangement.notes);
+            page.add_edit(&edit.old, &edit.new, &mut arrangement.notes);
+            (old, new) = (edit.old.end, edit.new.end);
+        }
+        page.add_unchanged(old, new..lines, &is_shown, &mut arrangement.notes);
+        let strays = arrangement
+            .notes
+            .into_iter()
+            .flat_map(|(line, notes)| notes.into_iter().map(move |note| Row::Note(line, note)));
+        page.rows.extend(strays);
+        page
+    }
+
+    /// The row that shows a line, which counts from 1, or else the nearest after it.
+    pub fn row_of(&self, line: u32) -> usize {
+        (0..self.rows.len()).find(|at| matches!(self.spot(*at), Spot::Line(shown) if shown >= line)).unwrap_or(0)
+    }
+
+    fn add_unchanged(
+        &mut self,
+        old: usize,
+        lines: Range<usize>,
+        is_shown: &[bool],
+        notes: &mut BTreeMap<usize, Vec<Phrase>>,
+    ) {
+        for new in lines.clone() {
+            match self.rows.last_mut() {
+                _ if is_shown[new] => {
+                    self.rows.push(Row::Same { old: old + new - lines.start, new });
+                    self.add_notes(new, notes);
+                }
+                Some(Row::Fold(fold)) => fold.end = new + 1,
+                _ => self.rows.push(Row::Fold(new..new + 1)),
+            }
+        }
+    }
+
+    fn add_edit(&mut self, old: &Range<usize>, new: &Range<usize>, notes: &mut BTreeMap<usize, Vec<Phrase>>) {
+        let passes: &[_] = match self.is_side_by_side {
+            true => &[(Shows::Both, old.len().max(new.len()))],
+            false => &[(Shows::Old, old.len()), (Shows::New, new.len())],
+        };
+        let first = self.rows.len();
+        for (shows, offset) in passes.iter().flat_map(|(shows, rows)| (0..*rows).map(|offset| (*shows, offset))) {
+            let [old_line, new_line] =
+                [old, new].map(|range| Some(range.start + offset).filter(|line| range.contains(line)));
+            let shown = new_line.filter(|_| shows != Shows::Old);
+            let is_first = self.rows.len() == first;
+            self.rows.push(Row::Changed {
+                old: old_line,
+                new: new_line,
+                shows,
+                place: shown.unwrap_or(new.start),
+                is_first,
+            });
+            shown.into_iter().for_each(|line| self.add_notes(line, notes));
+        }
+    }
+
+    fn add_notes(&mut self, line: usize, notes: &mut BTreeMap<usize, Vec<Phrase>>) {
+        self.rows.extend(notes.remove(&line).into_iter().flatten().map(|note| Row::Note(line, note)));
+    }
+
+    fn number(&self, line: Option<usize>) -> Phrase {
+        say(Role::Faint, format!("{:>1$} ", line.map(|line| (line + 1).to_string()).unwrap_or_default(), self.digits))
+    }
+
+    /// One side of a changed row, with the words that differ from its counterpart marked.
+    fn changed(&self, shows: Shows, old: Option<usize>, new: Option<usize>, width: usize, shift: usize) -> Phrase {
+        let (olds, news) = (old.map(|line| (&self.document.old, line)), new.map(|line| (&self.document.new, line)));
+        let (own, other, sign, roles) = match shows {
+            Shows::Old => (olds, news, "- ", [Role::Bad, Role::Removed, Role::RemovedWord]),
+            _ => (news, olds, "+ ", [Role::Good, Role::Added, Role::AddedWord]),
+        };
+        let Some((side, line)) = own else { return plain(" ".repeat(width)) };
+        let mut code = code(side, line, width + shift);
+        if let Some((other, counterpart)) =
+            other.filter(|(other, at)| other.line(*at).len().max(side.line(line).len()) < WORD_DIFF_LIMIT)
+        {
+            let words = differing_words(&plain(side.line(line)).text(), &plain(other.line(counterpart)).text());
+            code = words.into_iter().fold(code, |code, bytes| code.marked(bytes, roles[2]));
+        }
+        self.number(Some(line)).and(roles[0], sign).then(code.shifted(shift)).fitted(width).on(roles[1])
+    }
+}
+
+/// Enough of a line to fill `columns`, however long it is.
+fn code(side: &Side, line: usize, columns: usize) -> Phrase {
+    side.phrase(line, columns * 4 + 4)
+}
+
+/// The bytes of `own` that `other` lacks. None if the lines are too unlike for that to help.
+fn differing_words(own: &str, other: &str) -> Vec<Range<usize>> {
+    fn words(line: &str) -> Vec<&[u8]> {
+        let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
+        line.as_bytes().chunk_by(|one, next| is_word(one) && is_word(next)).collect()
+    }
+    let (own_words, other_words) = (words(own), words(other));
+    let offset = |word: usize| own_words[..word].iter().map(|word| word.len()).sum::<usize>();
+    let operations = similar::capture_diff_slices(Algorithm::Myers, &own_words, &other_words);
+    let changed =
+        operations.iter().filter(|operation| operation.tag() != DiffTag::Equal).map(|operation| operation.old_range());
+    let ranges: Vec<_> = changed.map(|words| offset(words.start)..offset(words.end)).collect();
+    let shared = own.trim().len().saturating_sub(ranges.iter().map(Range::len).sum());
+    if shared * 5 < own.trim().len().min(other.trim().len()) * 2 { Vec::new() } else { ranges }
+}
+
+impl Page for DiffPage {
+    fn line_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn line(&self, at: usize, width: usize, shift: usize) -> Phrase {
+        let half = width.saturating_sub(1) / 2;
+        let margin = plain(" ".repeat(self.digits + 1));
+        match &self.rows[at] {
+            Row::Same { old, new } => {
+                let shown = |line| {
+                    self.number(Some(line))
+                        .and(Role::Text, "  ")
+                        .then(code(&self.document.new, *new, width + shift).shifted(shift))
+                };
+                if self.is_side_by_side {
+                    shown(*old).fitted(half).and(Role::Border, "│").then(shown(*new))
+                } else {
+                    shown(*new)
+                }
+            }
+            Row::Changed { old, new, shows: Shows::Both, .. } => {
+                let right = self.changed(Shows::New, *old, *new, width.saturating_sub(half + 1), shift);
+                self.changed(Shows::Old, *old, *new, half, shift).and(Role::Border, "│").then(right)
+            }
+            Row::Changed { old, new, shows, .. } => self.changed(*shows, *old, *new, width, shift),
+            Row::Fold(lines) => margin.and(Role::Faint, format!("⋯ {}", count(lines.len(), "unchanged line"))),
+            Row::Note(_, note) => margin.then(note.clone()),
+        }
+    }
+
+    fn words(&self, at: usize) -> Cow<'_, str> {
+        let (olds, news) = (&self.document.old, &self.document.new);
+        match &self.rows[at] {
+            Row::Changed { old: Some(old), new: Some(new), shows: Shows::Both, .. } => {
+                format!("{} {}", olds.line(*old), news.line(*new)).into()
+            }
+            Row::Changed { old: Some(old), shows: Shows::Old | Shows::Both, .. } => olds.line(*old).into(),
+            Row::Same { new, .. } | Row::Changed { new: Some(new), .. } => news.line(*new).into(),
+            // A fold reads as its first line, so the cursor stays there when it opens.
+            Row::Fold(lines) => news.line(lines.start).into(),
+            Row::Note(_, note) => note.text().into(),
+            Row::Changed { .. } => "".into(),
+        }
+    }
+
+    fn spot(&self, at: usize) -> Spot {
+        match &self.rows[at] {
+            Row::Same { new: line, .. } | Row::Changed { place: line, .. } | Row::Note(line, _) => {
+                Spot::Line(*line as u32 + 1)
+            }
+            Row::Fold(lines) => Spot::Fold(lines.clone()),
+        }
+    }
+
+    fn is_stop(&self, at: usize) -> bool {
+        let follows_note = || at > 0 && matches!(self.rows[at - 1], Row::Note(..));
+        matches!(self.rows[at], Row::Changed { is_first: true, .. })
+            || (matches!(self.rows[at], Row::Note(..)) && !follows_note())
+    }
+
+    fn has_cursor(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,170 @@
+//! The evidence behind an Inbox item.
+
+use super::diff::{Arrangement, DiffPage};
+use super::sheet::Sheet;
+use super::{Detail, Page, feature, finding};
+use crate::base::clock;
+use crate::judge::inbox::{Item, Subject};
+use crate::judge::provenance::{Imported, Tracked, latest_act};
+use crate::project::decisions::{Decision, Question, Status};
+use crate::project::features::Slug;
+use crate::project::harness::Gate;
+use crate::project::records::Deed;
+use crate::project::reports::VerifierReport;
+use crate::tui::action::Action;
+use crate::tui::documents::Wanted;
+use crate::tui::phrase::{Phrase, plain, say};
+use crate::tui::theme::Role;
+use crate::tui::views::{Context, marks};
+
+const FILES_SHOWN: usize = 4;
+const DIFF_LINES_SHOWN: usize = 300;
+const VIOLATIONS_SHOWN: usize = 200;
+
+pub fn of_item(context: &Context, item: &Item, width: usize) -> Option<Detail> {
+    let mut sheet = Sheet::new(width);
+    let name = match &item.subject {
+        Subject::Finding(found) => return finding::page(context, found, width),
+        Subject::Decision(feature, tracked) => {
+            decision(&mut sheet, context, feature, tracked);
+            let raiser = tracked.item.raised_by.as_ref().map(|by| format!(" · raised by {by}")).unwrap_or_default();
+            format!("{}{raiser}", tracked.item.asked.id)
+        }
+        Subject::Gate(_, gate) => {
+            gate_request(&mut sheet, gate);
+            gate.triggered_by.iter().take(FILES_SHOWN).try_for_each(|path| diff_of(&mut sheet, context, path))?;
+            gate.id.clone()
+        }
+        Subject::Fault(fault) => {
+            sheet.text(Role::Strong, &fault.file).gap().field("Problem", &fault.cause).field("Remedy", &fault.remedy);
+            sheet.gap().text(Role::Faint, "What it holds is unknown, and unknown never counts as clear.");
+            "Unreadable".to_owned()
+        }
+        Subject::Imported(acts) => {
+            sheet.text(Role::Text, "The files say that a person did these, but no trusted key signed them. Another tool, an edit or an agent put them there.");
+            acts.iter().fold(sheet.gap(), |sheet, act| sheet.hang(say(Role::Warning, "◆ "), imported(act)));
+            "Imported".to_owned()
+        }
+        Subject::OlderViolations(all) => {
+            let key = context.key(Action::Baseline);
+            sheet.text(Role::Text, &format!("The base already had these, so they are not the agent's to fix. Press {key} to record rule violations as debt."));
+            all.iter()
+                .take(VIOLATIONS_SHOWN)
+                .fold(sheet.gap(), |sheet, found| sheet.hang(marks::finding(found), plain(found.title())));
+            "Older than this change".to_owned()
+        }
+        Subject::Refusal(refusal) => {
+            sheet
+                .field("Stage", &refusal.stage)
+                .field("Its gate", refusal.gate_type.as_deref().unwrap_or_default())
+                .gap()
+                .text(Role::Text, &refusal.error);
+            "AIOSON's own gate".to_owned()
+        }
+        Subject::Summary => {
+            sheet
+                .text(Role::Faint, &format!("Press {} to open it.", context.key(Action::Follow)))
+                .markdown(context.state.feature.summary.front().body);
+            "Owner summary".to_owned()
+        }
+        Subject::Check(result) => {
+            sheet
+                .field("Command", result.command.as_deref().unwrap_or_default())
+                .field("Recorded in", &result.path)
+                .gap()
+                .text(Role::Text, &result.detail);
+            format!("Harness criterion {}", result.id)
+        }
+        Subject::Report(written) => {
+            report(&mut sheet, written);
+            format!("The {} report", written.author())
+        }
+        Subject::MissingProof(remedy) => {
+            sheet.text(Role::Strong, &item.title).gap().text(Role::Text, remedy);
+            "Unproven".to_owned()
+        }
+    };
+    let when = item.since.map(|since| format!(" · {}", clock::ago(since, context.now))).unwrap_or_default();
+    let effect = item.blocks.map_or(" · does not block".to_owned(), |stage| format!(" · blocks {stage}"));
+    Some(Detail::new(say(Role::Strong, name).and(Role::Faint, when + &effect), sheet))
+}
+
+pub fn question(sheet: &mut Sheet, asked: &Question) {
+    sheet.text(Role::Strong, &asked.question).gap();
+    sheet
+        .field("Evidence", &asked.evidence)
+        .field("If left", &asked.omission_consequence)
+        .field("Recommended", &asked.recommendation);
+}
+
+fn decision(sheet: &mut Sheet, context: &Context, feature: &Slug, tracked: &Tracked<Decision>) {
+    let decision = &tracked.item;
+    question(sheet, &decision.asked);
+    let (answers, recommended) = decision.asked.answers();
+    sheet.gap();
+    for (at, answer) in answers.iter().enumerate() {
+        let (mark, aside) = if at == recommended { ("▸ ", "   recommended") } else { ("  ", "") };
+        sheet.hang(say(Role::Good, mark), plain(answer).and(Role::Good, aside));
+    }
+    sheet.push(say(Role::Faint, "  Something else…")).gap();
+    let lost = latest_act(&context.state.acts, feature, decision).and_then(|act| match &act.deed {
+        Deed::Decision { choice, status, .. } if *status != Status::Pending => {
+            Some(format!("You answered “{choice}”, but the checkpoint no longer says so."))
+        }
+        _ => None,
+    });
+    let vanished = tracked
+        .vanished
+        .then(|| "It vanished from the checkpoint unanswered, as by a stash. Answering puts it back.".to_owned());
+    let passed = context.state.feature.workflow.completed_after(decision.updated_at.or(decision.raised_at));
+    let passed = passed
+        .filter(|_| decision.blocks() && feature == context.state.slug())
+        .map(|stage| format!("The {stage} stage was completed while this waited."));
+    for warning in [lost, vanished, passed].into_iter().flatten() {
+        sheet.hang(say(Role::Warning, "! "), say(Role::Warning, warning));
+    }
+    for earlier in &decision.superseded_resolutions {
+        sheet.field("Earlier", format!("{} ({})", earlier.choice, earlier.by.as_deref().unwrap_or("someone")));
+    }
+}
+
+pub fn gate_request(sheet: &mut Sheet, gate: &Gate) {
+    sheet.text(Role::Strong, &format!("{}: the loop waits for a person", gate.title())).gap();
+    sheet
+        .field("Raised by", gate.triggered_by.join("\n"))
+        .field("Size", gate.diff_summary.as_deref().unwrap_or_default());
+    sheet.field("Rejected", gate.reason.as_deref().unwrap_or_default());
+}
+
+pub fn imported(act: &Imported) -> Phrase {
+    plain(&act.title)
+        .and(Role::Faint, act.claimed_by.as_ref().map(|by| format!("  in the name of {by}")).unwrap_or_default())
+}
+
+pub fn report(sheet: &mut Sheet, report: &VerifierReport) {
+    let stated = report.stated.as_deref().unwrap_or("none stated");
+    sheet
+        .styled_field("Verdict", marks::outcome(report.outcome).and(Role::Strong, stated))
+        .field("File", &report.path)
+        .gap();
+    report.checks.iter().for_each(|check| feature::judged(sheet, check.outcome, &check.title, "", &check.detail));
+    if let Some(markdown) = &report.markdown {
+        let rule = say(Role::Border, "─".repeat(sheet.width));
+        sheet.gap().push(rule).markdown(markdown);
+    }
+}
+
+/// Adds a file's diff, if it is part of the change. `None` while that is being read.
+pub fn diff_of(sheet: &mut Sheet, context: &Context, path: &str) -> Option<()> {
+    let Some(file) = context.change().and_then(|change| change.file(path)) else { return Some(()) };
+    if let Ok(document) = context.documents.get(Wanted::Diff(file.change.clone()))? {
+        let page = DiffPage::new(
+            document,
+            Arrangement { is_side_by_side: false, context: 3, unfolded: &[], notes: Default::default() },
+        );
+        let width = sheet.heading(path).width;
+        sheet.lines.extend((0..page.line_count().min(DIFF_LINES_SHOWN)).map(|at| page.line(at, width, 0)));
+        sheet.lines.extend((page.line_count() > DIFF_LINES_SHOWN).then(|| say(Role::Faint, "The rest is in Changes.")));
+    }
+    Some(())
+}

@@ -1,0 +1,167 @@
+//! The detail pages of the Checks view.
+
+use super::Detail;
+use super::sheet::Sheet;
+use crate::base::clock;
+use crate::base::text::count;
+use crate::judge::phases::Phase;
+use crate::judge::plan::{self, Ask};
+use crate::judge::timeline::timeline;
+use crate::project::harness::CriterionResult;
+use crate::project::reports::Outcome;
+use crate::project::settings::Settings;
+use crate::project::spec::Action;
+use crate::project::verification::Trigger;
+use crate::scan::drift::FileState;
+use crate::tui::phrase::{Phrase, plain, say};
+use crate::tui::theme::Role;
+use crate::tui::views::{Context, marks};
+
+const MOMENTS_SHOWN: usize = 500;
+
+pub fn overview(context: &Context, width: usize) -> Detail {
+    let (state, mut sheet) = (context.state, Sheet::new(width));
+    let feature = &state.feature;
+    let archived = if feature.feature.archived { ", archived" } else { "" };
+    let status = feature.feature.status.as_deref().unwrap_or(if feature.is_branch {
+        "a branch, with no PRD or plan"
+    } else {
+        "not listed in features.md"
+    });
+    sheet.field("Status", format!("{}{archived}", status.replace('_', " ")));
+    sheet.field("Class", feature.spec.classification.map_or("", |class| class.word()));
+    if let Some(stages) = &feature.workflow.stages {
+        let stage = |name: &String| match () {
+            _ if feature.workflow.current_stage() == Some(name) => say(Role::Heading, format!("▸ {name}  ")),
+            _ if stages.completed.contains(name) => say(Role::Good, format!("✓ {name}  ")),
+            _ if stages.skipped.contains(name) => say(Role::Faint, format!("skipped {name}  ")),
+            _ => say(Role::Faint, format!("○ {name}  ")),
+        };
+        sheet.styled_field("Workflow", stages.sequence.iter().map(stage).fold(Phrase::default(), Phrase::then));
+    }
+    sheet.field("Next step", feature.workflow.next_step.as_deref().unwrap_or_default());
+    let progress = &feature.results.progress;
+    sheet.field(
+        "Harness",
+        [&progress.status, &progress.last_error].into_iter().flatten().cloned().collect::<Vec<_>>().join(" · "),
+    );
+    sheet.field("Base", format!("{}, {} ago", state.base, count(state.commits.len(), "commit")));
+    if feature.spec.tables.delivery.is_empty() && !feature.is_branch {
+        sheet.field("Plan", "has no delivery table, so files cannot be set against phases");
+    }
+    sheet.heading("Timeline");
+    let moments = timeline(state);
+    if moments.is_empty() {
+        sheet.text(Role::Faint, "Commits, decisions and workflow events will be listed here.");
+    }
+    for moment in moments.into_iter().take(MOMENTS_SHOWN) {
+        let what = if moment.is_trouble { say(Role::Bad, format!("✗ {}", moment.what)) } else { plain(moment.what) };
+        sheet.hang(say(Role::Faint, clock::local(moment.at) + " "), what);
+    }
+    Detail::new(say(Role::Strong, feature.spec.title.as_deref().unwrap_or(state.slug().as_str())), sheet)
+}
+
+pub fn phase(context: &Context, phase: &Phase, width: usize) -> Detail {
+    let mut sheet = Sheet::new(width);
+    let (role, mark, word) = marks::progress(phase.progress());
+    let said = if phase.is_said_done && !context.state.feature.feature.is_closed() {
+        " · the agent says it is finished"
+    } else {
+        ""
+    };
+    sheet.styled_field("State", say(role, format!("{mark} {word}")).and(Role::Faint, said));
+    sheet.field("Delivers", phase.capabilities.join(", ")).field("Verify with", phase.verification.join("\n"));
+    section(&mut sheet, "Planned files", &phase.files, |sheet, file| {
+        let (outcome, word) = match file.state {
+            FileState::Delivered if file.action == Some(Action::Retire) => (Outcome::Pass, "removed"),
+            FileState::Delivered => (Outcome::Pass, "delivered"),
+            FileState::Reused => (Outcome::Pass, "reused"),
+            FileState::Untouched => (Outcome::Unknown, "no change seen"),
+            FileState::Missing => (Outcome::Fail, "missing"),
+            FileState::Lingering => (Outcome::Fail, "to be removed"),
+        };
+        sheet.hang(marks::outcome(outcome), marks::path(&file.path).and(Role::Faint, format!("  {word}")));
+    });
+    section(&mut sheet, "Criteria, and what QA says", &phase.criteria, |sheet, (criterion, row)| {
+        let outcome = row.as_ref().map_or(Outcome::Unknown, |row| row.outcome);
+        judged(
+            sheet,
+            outcome,
+            criterion.id.clean(),
+            &criterion.behavior.plain(),
+            row.as_ref().map_or("no QA row", |row| &row.evidence),
+        );
+    });
+    section(&mut sheet, "Harness", &phase.harness, |sheet, (criterion, result)| {
+        let outcome = result.as_ref().map_or(Outcome::Unknown, CriterionResult::outcome);
+        let detail = match result {
+            Some(result) if result.passed => result.command.as_deref().unwrap_or_default(),
+            Some(result) => result.detail.lines().last().unwrap_or_default(),
+            None => "not run",
+        };
+        judged(sheet, outcome, &criterion.id, criterion.description.as_deref().unwrap_or_default(), detail);
+    });
+    Detail::new(say(Role::Strong, phase.name()), sheet)
+}
+
+pub fn commands(context: &Context, width: usize) -> Detail {
+    let (state, mut sheet) = (context.state, Sheet::new(width));
+    for command in &state.settings.commands {
+        judged(&mut sheet, Outcome::Unknown, &command.name, &command.run, "not run");
+    }
+    if state.settings.commands.is_empty() {
+        sheet.text(
+            Role::Text,
+            &format!(
+                "signoff never guesses a command. Declare the project's own in {}:",
+                Settings::path(&state.layout)
+            ),
+        );
+        sheet.gap().text(Role::Code, "[commands]\ntest = \"npm test\"");
+    }
+    Detail::new(say(Role::Strong, "Project commands"), sheet)
+}
+
+pub fn verifiers(context: &Context, trigger: Trigger, width: usize) -> Detail {
+    let (state, ask, mut sheet) = (context.state, Ask::at(trigger), Sheet::new(width));
+    let (called, others): (Vec<_>, Vec<_>) = plan::verifiers(state, &ask).into_iter().partition(|planned| planned.run);
+    section(&mut sheet, "Called for", &called, |sheet, planned| {
+        let report = state.feature.reports.latest(Some(planned.agent));
+        let said = report.map_or("no report yet".to_owned(), |report| {
+            format!("its report says {}", report.stated.as_deref().unwrap_or("nothing"))
+        });
+        let second = planned
+            .cross_check
+            .as_ref()
+            .map(|second| format!(", cross-checked on {} ({})", second.tool, second.model))
+            .unwrap_or_default();
+        let setting = format!("on {} ({}), model {}{second}", planned.host, planned.mode, planned.model);
+        judged(sheet, report.map_or(Outcome::Unknown, |report| report.outcome), planned.agent.word(), &setting, &said);
+    });
+    section(&mut sheet, "Not called for", &others, |sheet, planned| {
+        sheet.field(planned.agent.word(), &planned.reason);
+    });
+    section(&mut sheet, "Mind", &plan::warnings(state, &ask), |sheet, warning| {
+        sheet.hang(say(Role::Warning, "! "), plain(warning));
+    });
+    Detail::new(
+        say(Role::Strong, trigger.word())
+            .and(Role::Faint, format!(" · {} · {}", ask.host(state), ask.classification(state))),
+        sheet,
+    )
+}
+
+fn section<T>(sheet: &mut Sheet, heading: &str, items: &[T], add: impl Fn(&mut Sheet, &T)) {
+    if !items.is_empty() {
+        sheet.heading(heading);
+    }
+    items.iter().for_each(|item| add(sheet, item));
+}
+
+/// A marked line, with its evidence below it.
+pub fn judged(sheet: &mut Sheet, outcome: Outcome, name: &str, text: &str, evidence: &str) {
+    sheet.hang(marks::outcome(outcome), say(Role::Strong, name).and(Role::Text, format!(" {text}")));
+    for line in evidence.lines() {
+        sheet.hang(plain("  "), say(Role::Faint, line));
+    }
+}

@@ -1,0 +1,53 @@
+//! One finding, with the code that it is about.
+
+use super::sheet::Sheet;
+use super::{Detail, evidence};
+use crate::git::RawPath;
+use crate::judge::standing::Standing;
+use crate::scan::finding::Scan;
+use crate::tui::documents::Wanted;
+use crate::tui::phrase::say;
+use crate::tui::theme::Role;
+use crate::tui::views::{Context, marks};
+
+const LINES_BEFORE: usize = 4;
+const LINES_AFTER: usize = 120;
+
+pub fn page(context: &Context, found: &Standing, width: usize) -> Option<Detail> {
+    let (finding, mut sheet) = (&found.finding, Sheet::new(width));
+    sheet.hang(marks::finding(found), say(Role::Strong, &finding.message)).gap();
+    let effect = if found.blocking { "blocks dev" } else { "does not block" };
+    sheet
+        .field("Kind", format!("{} · {} · {effect}", finding.category.0, finding.severity))
+        .field("Origin", origin(context, found));
+    match (&finding.file, finding.line) {
+        (Some(path), Some(line)) => {
+            let version = context.change().and_then(|change| change.listing.version(&RawPath::new(path)));
+            match context.documents.get(Wanted::File(path.clone(), version))? {
+                Ok(document) => sheet.gap().excerpt(&document.new, line as usize, LINES_BEFORE, LINES_AFTER),
+                Err(why) => sheet.gap().text(Role::Faint, &why),
+            };
+        }
+        (Some(path), None) => evidence::diff_of(&mut sheet, context, path)?,
+        (None, _) => {}
+    }
+    let title = Some(found.place()).filter(|place| !place.is_empty()).unwrap_or_else(|| finding.scan.to_string());
+    Some(Detail::new(say(Role::Strong, title), sheet))
+}
+
+fn origin(context: &Context, found: &Standing) -> String {
+    let growth = found
+        .grew_from
+        .zip(found.finding.size)
+        .map(|(was, now)| format!("; it grew from {was} to {now} lines"))
+        .unwrap_or_default();
+    match found.finding.owner {
+        Some(stage) => format!("a gap that the {stage} stage must fix"),
+        None if found.finding.scan == Scan::Drift => {
+            format!("measured against {}", context.state.feature.spec.plan.path)
+        }
+        None if found.is_debt => format!("accepted as debt by the baseline{growth}"),
+        None if found.introduced => "introduced by this change".to_owned(),
+        None => format!("there before this change{growth}"),
+    }
+}

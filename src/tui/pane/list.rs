@@ -1,0 +1,210 @@
+//! A view's list. The cursor belongs to a row's key, so updates never move it to another item.
+
+use ratatui::Frame;
+use ratatui::layout::{Margin, Rect};
+
+use super::draw_frame;
+use crate::tui::pages::sheet::Sheet;
+use crate::tui::phrase::{Phrase, plain, say};
+use crate::tui::theme::{Role, Theme};
+
+#[derive(Clone, Default)]
+pub struct Row {
+    /// Empty for a heading, which the cursor skips.
+    pub key: String,
+    /// The view's own number for what this row shows.
+    pub item: usize,
+    pub text: Phrase,
+    /// At the right edge.
+    pub aside: Phrase,
+}
+
+#[derive(Default)]
+pub struct List {
+    pub title: String,
+    pub rows: Vec<Row>,
+    /// In the bottom border.
+    pub note: Phrase,
+    /// With no rows: a headline, and what would fill the view.
+    pub empty: (String, String),
+}
+
+#[derive(Default)]
+pub struct ListState {
+    list: List,
+    query: String,
+    /// Indices of the rows that pass the filter.
+    shown: Vec<usize>,
+    /// Into `shown`.
+    cursor: usize,
+    top: usize,
+    pub area: Rect,
+}
+
+impl Row {
+    pub fn new(key: impl Into<String>, item: usize, text: Phrase, aside: Phrase) -> Self {
+        Self { key: key.into(), item, text, aside }
+    }
+
+    pub fn heading(text: impl AsRef<str>) -> Self {
+        Self { text: say(Role::Faint, text).on(Role::Strong), ..Self::default() }
+    }
+
+    fn is_heading(&self) -> bool {
+        self.key.is_empty()
+    }
+
+    /// With the mark that shows the cursor without colour.
+    pub fn draw(&self, frame: &mut Frame, area: Rect, cursor: Option<Role>, theme: &Theme) {
+        let gap = usize::from(!self.aside.is_empty());
+        let room = usize::from(area.width).saturating_sub(self.aside.width() + gap + 2);
+        let mark = say(
+            if cursor == Some(Role::Selected) { Role::Accent } else { Role::Faint },
+            if cursor.is_some() { "▌" } else { " " },
+        );
+        let line = mark.then(self.text.clone().fitted(room)).and(Role::Text, " ".repeat(gap)).then(self.aside.clone());
+        cursor.into_iter().for_each(|role| frame.buffer_mut().set_style(area, theme.style(role)));
+        line.draw(area, frame.buffer_mut(), theme);
+    }
+}
+
+/// The texts that hold every word of the query, in order; failing that, those that match it loosely, best first.
+fn filter(texts: &[String], query: &str) -> Vec<usize> {
+    let query = query.to_lowercase();
+    let has_words = |at: &usize| {
+        let text = texts[*at].to_lowercase();
+        query.split_whitespace().all(|word| text.contains(word))
+    };
+    let exact: Vec<_> = (0..texts.len()).filter(has_words).collect();
+    if !exact.is_empty() {
+        return exact;
+    }
+    let loose = frizbee::Matcher::new(query.replace(' ', "").as_str(), &frizbee::Config::default()).match_list(texts);
+    loose.iter().map(|found| found.index as usize).collect()
+}
+
+impl ListState {
+    pub fn selected(&self) -> Option<&Row> {
+        self.shown.get(self.cursor).map(|at| &self.list.rows[*at]).filter(|row| !row.is_heading())
+    }
+
+    pub fn height(&self) -> u16 {
+        u16::try_from(self.list.rows.len() + 2).unwrap_or(u16::MAX)
+    }
+
+    pub fn query(&self) -> &str {
+        &self.query
+    }
+
+    pub fn set_query(&mut self, query: String) {
+        self.query = query;
+        let list = std::mem::take(&mut self.list);
+        let key = self.shown.get(self.cursor).map(|at| list.rows[*at].key.clone());
+        self.cursor = 0;
+        self.show(list, key);
+    }
+
+    pub fn replace(&mut self, mut list: List) {
+        let mut repeats = std::collections::HashMap::new();
+        for row in list.rows.iter_mut().filter(|row| !row.is_heading()) {
+            let seen = repeats.entry(row.key.clone()).and_modify(|seen| *seen += 1).or_insert(0);
+            if *seen > 0 {
+                row.key = format!("{}#{seen}", row.key);
+            }
+        }
+        let key = self.selected().map(|row| row.key.clone());
+        self.show(list, key);
+    }
+
+    fn show(&mut self, list: List, key: Option<String>) {
+        self.list = list;
+        let rows = &self.list.rows;
+        self.shown = if self.query.trim().is_empty() {
+            (0..rows.len()).collect()
+        } else {
+            let texts: Vec<_> =
+                rows.iter().map(|row| format!("{} {} {}", row.text.text(), row.aside.text(), row.key)).collect();
+            filter(&texts, &self.query).into_iter().filter(|at| !rows[*at].is_heading()).collect()
+        };
+        let row_on_screen = self.cursor.saturating_sub(self.top);
+        self.cursor = self.shown.iter().position(|at| Some(&rows[*at].key) == key.as_ref()).unwrap_or(self.cursor);
+        if self.top > 0 {
+            self.top = self.cursor.saturating_sub(row_on_screen);
+        }
+        self.step(0);
+    }
+
+    pub fn select_key(&mut self, key: &str) {
+        self.set_query(String::new());
+        self.cursor = self.list.rows.iter().position(|row| row.key == key).unwrap_or(self.cursor);
+    }
+
+    /// Lands on the nearest row that is no heading, looking first the way it was going.
+    pub fn step(&mut self, rows: isize) {
+        let aim = self.cursor.saturating_add_signed(rows).min(self.shown.len().saturating_sub(1));
+        let is_item = |at: &usize| self.shown.get(*at).is_some_and(|row| !self.list.rows[*row].is_heading());
+        let (below, above) = ((aim..self.shown.len()).find(is_item), (0..=aim).rfind(is_item));
+        self.cursor = if rows < 0 { above.or(below) } else { below.or(above) }.unwrap_or(0);
+    }
+
+    pub fn click(&mut self, y: u16) {
+        self.cursor = self.top + usize::from(y - self.area.y);
+        self.step(0);
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, is_focused: bool, theme: &Theme) {
+        let filtered = if self.query.is_empty() { String::new() } else { format!("  /{}", self.query) };
+        let title = say(Role::Strong, &self.list.title).and(Role::Key, filtered);
+        self.scroll_to_cursor(area.height.saturating_sub(2));
+        let unseen = self.shown.iter().skip(self.top + usize::from(area.height.saturating_sub(2)));
+        let below = unseen.filter(|at| !self.list.rows[**at].is_heading()).count();
+        let more = if below > 0 {
+            format!("{}↓ {below} more", if self.list.note.is_empty() { "" } else { "   " })
+        } else {
+            String::new()
+        };
+        let inside = draw_frame(frame, area, &title, &self.list.note.clone().and(Role::Faint, more), is_focused, theme);
+        self.draw_rows(frame, inside, is_focused, theme);
+    }
+
+    fn scroll_to_cursor(&mut self, height: u16) {
+        let height = usize::from(height);
+        // The heading of the cursor's group stays in view with its first row.
+        let lead =
+            usize::from(height > 1 && self.cursor > 0 && self.list.rows[self.shown[self.cursor - 1]].is_heading());
+        self.top = self
+            .top
+            .min(self.shown.len().saturating_sub(height))
+            .max((self.cursor + 1).saturating_sub(height))
+            .min(self.cursor - lead);
+    }
+
+    pub fn draw_rows(&mut self, frame: &mut Frame, area: Rect, is_focused: bool, theme: &Theme) {
+        self.area = area;
+        if self.selected().is_none() {
+            return self.draw_empty(frame, theme);
+        }
+        self.scroll_to_cursor(area.height);
+        let cursor = if is_focused { Role::Selected } else { Role::Resting };
+        for (line, (at, row)) in area.rows().zip(self.shown.iter().enumerate().skip(self.top)) {
+            self.list.rows[*row].draw(frame, line, (at == self.cursor).then_some(cursor), theme);
+        }
+    }
+
+    fn draw_empty(&self, frame: &mut Frame, theme: &Theme) {
+        let area = self.area.inner(Margin::new(2, 0));
+        let mut sheet = Sheet::new(usize::from(area.width).min(68));
+        let (headline, advice) = &self.list.empty;
+        match self.query.is_empty() {
+            true => sheet.text(Role::Strong, headline).gap().text(Role::Faint, advice),
+            false => {
+                sheet.text(Role::Strong, "Nothing matches the filter").gap().text(Role::Faint, "Escape clears it.")
+            }
+        };
+        let top = usize::from(area.height).saturating_sub(sheet.lines.len()) * 2 / 5;
+        for (line, phrase) in area.rows().skip(top).zip(sheet.lines) {
+            let margin = usize::from(area.width).saturating_sub(phrase.width()) / 2;
+            plain(" ".repeat(margin)).then(phrase).draw(line, frame.buffer_mut(), theme);
+        }
+    }
+}

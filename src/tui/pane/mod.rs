@@ -1,0 +1,213 @@
+//! A view on screen: its list and detail pane, side by side or stacked, and the reader's place in each.
+
+mod list;
+mod reading;
+
+use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Position, Rect};
+use ratatui::widgets::{Block, BorderType};
+
+pub use self::list::{List, ListState, Row};
+use self::reading::Reading;
+use super::action::Action;
+use super::effect::Effect;
+use super::phrase::{Phrase, plain};
+use super::theme::{Role, Theme};
+use super::views::{Context, Place, View};
+
+/// Narrower than this, the panes are stacked.
+const SIDE_BY_SIDE_WIDTH: u16 = 110;
+const WHEEL_LINES: isize = 3;
+
+pub struct Pane {
+    view: Box<dyn View>,
+    list: ListState,
+    reading: Reading,
+    is_in_detail: bool,
+    is_zoomed: bool,
+    is_list_stale: bool,
+}
+
+impl Pane {
+    pub fn new(view: Box<dyn View>) -> Self {
+        let (list, reading) = Default::default();
+        Self { view, list, reading, is_in_detail: false, is_zoomed: false, is_list_stale: true }
+    }
+
+    /// The facts have changed.
+    pub fn invalidate(&mut self) {
+        self.is_list_stale = true;
+        self.reading.invalidate();
+    }
+
+    /// A document or its colours have arrived.
+    pub fn invalidate_detail(&mut self) {
+        self.reading.invalidate();
+    }
+
+    /// Brings the list up to date. Every use of a row goes through here first, so a row always means what it shows.
+    fn relist(&mut self, context: &Context) {
+        if std::mem::take(&mut self.is_list_stale) {
+            self.list.replace(self.view.list(context));
+        }
+    }
+
+    pub fn reveal(&mut self, context: &Context, key: &str, line: Option<u32>) {
+        self.view.aim(key, line);
+        self.invalidate();
+        self.relist(context);
+        self.list.select_key(key);
+        self.reading = Reading::default();
+        self.is_in_detail = line.is_some();
+    }
+
+    fn place(&self) -> Option<Place> {
+        Some(Place { item: self.list.selected()?.item, spot: self.reading.spot(), is_in_detail: self.is_in_detail })
+    }
+
+    /// The filter or the search, whichever the focused side has.
+    pub fn query(&self) -> &str {
+        if self.is_in_detail { &self.reading.query } else { self.list.query() }
+    }
+
+    pub fn set_query(&mut self, query: String) {
+        if self.is_in_detail { self.reading.search(query) } else { self.list.set_query(query) }
+    }
+
+    /// What the footer offers, most pressing first.
+    pub fn offered(&mut self, context: &Context) -> Vec<Action> {
+        self.relist(context);
+        let mut actions = self.view.actions(context, self.place().as_ref());
+        match (self.is_in_detail, self.list.selected()) {
+            (true, _) => actions.extend([Action::Leave, Action::Search, Action::NextStop]),
+            (false, Some(_)) => actions.extend([Action::Enter, Action::Filter]),
+            (false, None) => {}
+        }
+        actions
+    }
+
+    pub fn usable(&mut self, context: &Context) -> Vec<Action> {
+        use Action::*;
+        let moves = [
+            Down,
+            Up,
+            Top,
+            Bottom,
+            PageDown,
+            PageUp,
+            ShiftLeft,
+            ShiftRight,
+            NextStop,
+            PreviousStop,
+            Leave,
+            Zoom,
+            Filter,
+        ];
+        let mut actions = self.offered(context);
+        actions.extend(moves);
+        actions
+    }
+
+    pub fn act(&mut self, context: &Context, action: Action) -> Effect {
+        self.relist(context);
+        match action {
+            Action::Down | Action::Up | Action::Top | Action::Bottom => self.step(action.lines(0)),
+            Action::PageDown | Action::PageUp => self.reading.scroll(action.lines(self.reading.area.height)),
+            Action::ShiftRight => self.reading.slide(16),
+            Action::ShiftLeft => self.reading.slide(-16),
+            Action::NextStop | Action::PreviousStop => {
+                self.is_in_detail = self.list.selected().is_some();
+                self.reading.jump(action == Action::NextStop);
+            }
+            Action::Enter => self.is_in_detail = true,
+            Action::Leave => {
+                self.set_query(String::new());
+                (self.is_in_detail, self.is_zoomed) = (false, false);
+            }
+            Action::Zoom => {
+                self.is_zoomed = !self.is_zoomed && self.list.selected().is_some();
+                self.is_in_detail |= self.is_zoomed;
+            }
+            _ => {
+                let effect = self.view.act(context, self.place().as_ref(), action);
+                self.invalidate();
+                return effect;
+            }
+        }
+        Effect::None
+    }
+
+    fn step(&mut self, lines: isize) {
+        if self.is_in_detail { self.reading.step(lines) } else { self.list.step(lines) }
+    }
+
+    pub fn point(&mut self, mouse: MouseEvent) {
+        let position = Position::new(mouse.column, mouse.row);
+        let is_over_detail = self.reading.area.contains(position);
+        match mouse.kind {
+            MouseEventKind::ScrollDown | MouseEventKind::ScrollUp => {
+                let direction = if mouse.kind == MouseEventKind::ScrollDown { 1 } else { -1 };
+                if is_over_detail { self.reading.scroll(direction * WHEEL_LINES) } else { self.list.step(direction) }
+            }
+            MouseEventKind::Down(MouseButton::Left) if is_over_detail => {
+                self.is_in_detail = true;
+                self.reading.click(mouse.row);
+            }
+            MouseEventKind::Down(MouseButton::Left) if self.list.area.contains(position) => {
+                self.is_in_detail = false;
+                self.list.click(mouse.row);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, context: &Context, theme: &Theme) {
+        self.relist(context);
+        let Some((key, item)) = self.list.selected().map(|row| (row.key.clone(), row.item)) else {
+            (self.is_in_detail, self.is_zoomed, self.reading) = (false, false, Reading::default());
+            return self.list.draw(frame, area, true, theme);
+        };
+        let is_wide = area.width >= SIDE_BY_SIDE_WIDTH;
+        let [list, detail] = match is_wide {
+            _ if self.is_zoomed || (self.is_in_detail && !is_wide) => [Rect::ZERO, area],
+            true => {
+                Layout::horizontal([Constraint::Percentage(self.view.list_percent()), Constraint::Fill(1)]).areas(area)
+            }
+            false => {
+                let rows = self.list.height().clamp(3, (area.height * 9 / 20).max(3));
+                Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(area)
+            }
+        };
+        self.list.draw(frame, list, !self.is_in_detail, theme);
+        self.reading.prepare(&key, detail, |width| self.view.detail(context, item, width));
+        self.reading.draw(frame, detail, self.is_in_detail, theme);
+    }
+}
+
+/// Draws a rounded frame with a title at the top left and a note at the bottom right, and gives the space inside.
+pub fn draw_frame(
+    frame: &mut Frame,
+    area: Rect,
+    title: &Phrase,
+    note: &Phrase,
+    is_focused: bool,
+    theme: &Theme,
+) -> Rect {
+    let block = Block::bordered().border_type(BorderType::Rounded);
+    let inside = block.inner(area);
+    let ring = theme.style(if is_focused { Role::Focus } else { Role::Border });
+    let text = frame.buffer_mut().cell(area.as_position()).map(|cell| cell.style()).unwrap_or_default();
+    frame.render_widget(block.border_style(ring), area);
+    let room = usize::from(inside.width).saturating_sub(3);
+    for (label, y, is_right) in [(title, area.y, false), (note, area.bottom().saturating_sub(1), true)] {
+        if !label.is_empty() && !inside.is_empty() {
+            let label = plain(" ").then(label.clone().clipped(room)).and(Role::Text, " ");
+            let width = (label.width() as u16).min(inside.width);
+            let place = Rect::new(if is_right { inside.right() - width } else { inside.x }, y, width, 1);
+            frame.buffer_mut().set_style(place, text.remove_modifier(ring.add_modifier));
+            label.draw(place, frame.buffer_mut(), theme);
+        }
+    }
+    inside
+}

@@ -1,0 +1,51 @@
+//! Taking over the terminal, and giving it back whatever happens.
+
+use std::io::{self, BufWriter, Stdout, stdout};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
+use crossterm::{cursor, execute};
+use ratatui::backend::CrosstermBackend;
+
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Restores the terminal when dropped.
+pub struct Screen(pub ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>);
+
+impl Screen {
+    /// A panic on any thread restores the terminal, reports, and ends the process: a workbench whose
+    /// engine has died would go on showing old facts as present ones.
+    pub fn restore_on_panic() {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore();
+            report(panic);
+            std::process::exit(2);
+        }));
+    }
+
+    pub fn take() -> io::Result<Self> {
+        // A whole frame goes out in one write.
+        let screen = Self(ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 17, stdout())))?);
+        IS_TAKEN.store(true, Ordering::SeqCst);
+        enable_raw_mode()?;
+        execute!(stdout(), EnterAlternateScreen, EnableMouseCapture, EnableBracketedPaste)?;
+        Ok(screen)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        // ratatui would report a cursor that it cannot show again, on a terminal that may be gone.
+        self.0.show_cursor().ok();
+        restore();
+    }
+}
+
+fn restore() {
+    if IS_TAKEN.swap(false, Ordering::SeqCst) {
+        execute!(stdout(), DisableBracketedPaste, DisableMouseCapture, LeaveAlternateScreen, cursor::Show).ok();
+        disable_raw_mode().ok();
+    }
+}

@@ -1,0 +1,63 @@
+//! The signs for each state, so that none is told by colour alone.
+
+use crate::judge::phases::{Progress, Tally};
+use crate::judge::standing::Standing;
+use crate::project::reports::Outcome;
+use crate::scan::finding::Severity;
+use crate::tui::phrase::{Phrase, say};
+use crate::tui::theme::Role;
+
+pub fn outcome(outcome: Outcome) -> Phrase {
+    match outcome {
+        Outcome::Pass => say(Role::Good, "✓ "),
+        Outcome::Fail => say(Role::Bad, "✗ "),
+        Outcome::Unknown => say(Role::Faint, "○ "),
+    }
+}
+
+pub fn finding(found: &Standing) -> Phrase {
+    match found.finding.severity {
+        _ if found.blocking => say(Role::Bad, "✗ "),
+        _ if found.is_debt => say(Role::Faint, "≈ "),
+        Severity::High => say(Role::Bad, "! "),
+        Severity::Med => say(Role::Warning, "! "),
+        Severity::Low => say(Role::Faint, "· "),
+    }
+}
+
+pub fn progress(progress: Progress) -> (Role, &'static str, &'static str) {
+    match progress {
+        Progress::NotStarted => (Role::Faint, "□", "not started"),
+        Progress::Started => (Role::Warning, "◧", "started"),
+        Progress::SaidDone => (Role::Faint, "■", "done, on the agent's word"),
+        Progress::Delivered => (Role::Good, "■", "delivered"),
+        Progress::Failing => (Role::Bad, "✗", "failing"),
+    }
+}
+
+/// `✓ 2/2`, `✗ 1/2` or `○ 0/1`, and a dash where there is nothing to count.
+pub fn tally(tally: Tally) -> Phrase {
+    let Tally { passed, failed, total } = tally;
+    let (mark, role) = match () {
+        _ if total == 0 => return say(Role::Faint, "  –"),
+        _ if failed > 0 => (Outcome::Fail, Role::Bad),
+        _ if passed == total => (Outcome::Pass, Role::Good),
+        _ => (Outcome::Unknown, Role::Faint),
+    };
+    outcome(mark).and(role, format!("{passed}/{total}"))
+}
+
+pub fn file_letter(letter: char) -> Phrase {
+    let role = match letter {
+        'A' => Role::Good,
+        'D' => Role::Bad,
+        _ => Role::Accent,
+    };
+    say(role, format!("{letter} "))
+}
+
+/// The file's name stands out, since that is what the eye looks for.
+pub fn path(path: &str) -> Phrase {
+    let name = path.rfind('/').map_or(0, |slash| slash + 1);
+    say(Role::Faint, &path[..name]).and(Role::Text, &path[name..])
+}

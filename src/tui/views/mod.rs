@@ -1,0 +1,133 @@
+//! The views. Each says what its list holds, what a row's detail is, and what can be done to it.
+
+mod changes;
+mod checks;
+mod findings;
+mod inbox;
+mod items;
+pub mod marks;
+mod summary;
+mod verdict;
+
+use jiff::Timestamp;
+
+use super::action::{Action, Keymap};
+use super::documents::Documents;
+use super::effect::Effect;
+use super::pages::{Detail, Spot};
+use super::pane::List;
+use super::phrase::{Phrase, say};
+use super::theme::Role;
+use crate::judge::facts::{Change, State};
+use crate::live::Snapshot;
+
+pub struct Context<'a> {
+    pub snapshot: &'a Snapshot,
+    pub state: &'a State,
+    pub documents: &'a Documents,
+    pub keymap: &'a Keymap,
+    pub person_name: &'a str,
+    pub now: Timestamp,
+}
+
+/// Where the cursor is.
+pub struct Place {
+    /// The selected row's.
+    pub item: usize,
+    pub spot: Spot,
+    pub is_in_detail: bool,
+}
+
+pub trait View {
+    fn list(&mut self, context: &Context) -> List;
+
+    /// `None` while its content is being read.
+    fn detail(&self, context: &Context, item: usize, width: usize) -> Option<Detail>;
+
+    /// `place` is `None` when the list is empty.
+    fn actions(&self, context: &Context, place: Option<&Place>) -> Vec<Action>;
+
+    /// Only ever gets one of `actions`.
+    fn act(&mut self, context: &Context, place: Option<&Place>, action: Action) -> Effect;
+
+    /// Another view is sending the reader to this row, and in it to this line.
+    fn aim(&mut self, _key: &str, _line: Option<u32>) {}
+
+    fn list_percent(&self) -> u16 {
+        42
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Inbox,
+    Changes,
+    Checks,
+    Findings,
+    Summary,
+    Verdict,
+}
+
+impl Context<'_> {
+    pub fn change(&self) -> Option<&Change> {
+        self.snapshot.facts.change.as_deref()
+    }
+
+    /// The change has not been measured yet, and nothing has gone wrong.
+    pub fn is_reading(&self) -> bool {
+        self.change().is_none() && self.snapshot.facts.faults.is_empty()
+    }
+
+    /// An empty view's words. Nothing is called empty before it has been read.
+    fn empty(&self, headline: impl Into<String>, advice: impl Into<String>) -> (String, String) {
+        match self.change() {
+            Some(_) => (headline.into(), advice.into()),
+            None if self.is_reading() => ("Reading the change…".to_owned(), String::new()),
+            None => ("The change cannot be read".to_owned(), "The Inbox says why.".to_owned()),
+        }
+    }
+
+    pub fn key(&self, action: Action) -> String {
+        self.keymap.first_key(action)
+    }
+}
+
+impl Tab {
+    pub const ALL: &[Self] = &[Self::Inbox, Self::Changes, Self::Checks, Self::Findings, Self::Summary, Self::Verdict];
+
+    pub fn action(self) -> Action {
+        match self {
+            Self::Inbox => Action::Inbox,
+            Self::Changes => Action::Changes,
+            Self::Checks => Action::Checks,
+            Self::Findings => Action::Findings,
+            Self::Summary => Action::Summary,
+            Self::Verdict => Action::Verdict,
+        }
+    }
+
+    pub fn view(self) -> Box<dyn View> {
+        match self {
+            Self::Inbox => Box::new(inbox::Inbox),
+            Self::Changes => Box::<changes::Changes>::default(),
+            Self::Checks => Box::<checks::Checks>::default(),
+            Self::Findings => Box::<findings::Findings>::default(),
+            Self::Summary => Box::new(summary::Summary),
+            Self::Verdict => Box::new(verdict::Verdict),
+        }
+    }
+
+    pub fn badge(self, context: &Context) -> Phrase {
+        let findings = context.snapshot.facts.findings();
+        let (number, role) = match self {
+            Self::Inbox => (context.snapshot.inbox.len(), Role::Key),
+            Self::Changes => (context.change().map_or(0, |change| change.code().count()), Role::Faint),
+            Self::Findings if findings.iter().any(|found| found.blocking) => {
+                (findings.iter().filter(|found| !found.is_debt).count(), Role::Bad)
+            }
+            Self::Findings => (findings.iter().filter(|found| !found.is_debt).count(), Role::Faint),
+            _ => (0, Role::Faint),
+        };
+        say(role, if number == 0 { String::new() } else { number.to_string() })
+    }
+}
