@@ -19,3 +19,4 @@ pub mod project;
 pub mod scan;
 
 pub mod tui;
+pub mod source;
