@@ -15,5 +15,8 @@ pub mod spec;
 pub mod summary;
 pub mod verification;
 pub mod workflow;
+pub mod baseline;
+mod layout;
+pub mod rule_docs;
 
 pub use layout::Layout;
