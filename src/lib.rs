@@ -3,20 +3,12 @@
 //! Modules import only from those listed after them in `docs/architecture.md`.
 
 pub mod base;
-
 pub mod cli;
-
 pub mod engine;
-
 pub mod git;
-
 pub mod judge;
-
 pub mod live;
-
 pub mod project;
-
 pub mod scan;
-
-pub mod tui;
 pub mod source;
+pub mod tui;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use color_eyre::eyre::Result;
 
-use super::commands::{acts, decision, gate, plan, scans, status, summary};
+use super::commands::{acts, baseline, decision, gate, plan, scans, status, summary};
 use crate::base::user_folders::UserFolders;
 use crate::engine::{Engine, Options};
 use crate::project::features::Slug;
@@ -54,6 +54,12 @@ pub enum Command {
     Decision(decision::Command),
     /// Confirm acts that were made outside signoff (a person only)
     Confirm,
+    /// Check the code against the project's rules
+    Rules(scans::RulesArguments),
+    /// Find risky patterns, unfinished work, unused imports and repeated literals
+    Audit(scans::Arguments),
+    /// Record rule violations as accepted debt (a person only)
+    Baseline(baseline::Arguments),
     /// Compare the delivered files with the feature's plan
     Drift(scans::DriftArguments),
     /// The owner summary's state

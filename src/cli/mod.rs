@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod output;
+mod sarif;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;

@@ -43,6 +43,16 @@ impl Answer {
         Self { code: is_blocked.into(), ..self }
     }
 
+    /// Some of the subject could not be read, so what would be clear is "could not tell".
+    pub fn unsure_if(self, is_unsure: bool) -> Self {
+        Self { code: if is_unsure && self.code == 0 { 2 } else { self.code }, ..self }
+    }
+
+    /// The JSON is the answer, whether or not --json was given.
+    pub fn only_json(self) -> Self {
+        Self { text: format!("{}\n", String::from_utf8_lossy(&self.json)), ..self }
+    }
+
     pub fn done(what: &str) -> Self {
         let mut answer = Self::new(false, json!({"done": what}));
         answer.line(&[(GOOD, "✓ "), (PLAIN, what)]);

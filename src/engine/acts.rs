@@ -1,5 +1,7 @@
 //! Human acts. Each names what was on screen, is refused if that has changed, and is signed before it is written.
 
+use std::collections::HashSet;
+
 use color_eyre::eyre::{Result, bail, ensure};
 use jiff::Timestamp;
 
@@ -7,8 +9,10 @@ use super::{Engine, Person};
 use crate::base::clock;
 use crate::base::digest::Digest;
 use crate::base::text::{count, one_line};
+use crate::judge::baseline::{self, Candidate};
 use crate::judge::facts::State;
 use crate::judge::provenance::{self, Answerable, Imported, Tracked};
+use crate::project::baseline::Baseline;
 use crate::project::decisions::{self, Checkpoint, Decision, Status};
 use crate::project::features::{FeatureFiles, Slug};
 use crate::project::harness::{Gate, GateStatus, release_progress};
@@ -37,6 +41,10 @@ pub enum HumanAct {
         seen: Digest,
         name: String,
         note: Option<String>,
+    },
+    Baseline {
+        seen: Digest,
+        chosen: Vec<Candidate>,
     },
     /// `None` goes back to finding it.
     SetBase(Option<String>),
@@ -82,6 +90,10 @@ impl Engine {
             HumanAct::Acknowledge { seen, name, note } => {
                 let code = self.measured()?.1.mark();
                 self.acting(state)?.acknowledge(&seen, &one_line(&name), filled(note), code)
+            }
+            HumanAct::Baseline { seen, chosen } => {
+                let standing = self.propose_baseline()?.candidates;
+                self.acting(state)?.record_baseline(&seen, &chosen, &standing)
             }
             HumanAct::SetBase(revision) => {
                 let commit = revision.as_deref().map(|revision| super::resolve(&self.repo, revision)).transpose()?;
@@ -185,9 +197,32 @@ impl Acting<'_> {
         if let Some(changed) = seen.iter().find(|act| !now.contains(act)) {
             bail!("this changed while you were reading it: {}", changed.title);
         }
+        ensure!(!seen.is_empty(), "nothing is ticked");
         let total = seen.len();
         seen.into_iter().try_for_each(|act| self.sign(&act.feature, act.deed))?;
         Ok(format!("{} confirmed", count(total, "act")))
+    }
+
+    fn record_baseline(&self, seen: &Digest, chosen: &[Candidate], standing: &[Candidate]) -> Result<String> {
+        ensure!(!chosen.is_empty(), "nothing is ticked");
+        let standing: HashSet<_> = standing.iter().map(|candidate| &candidate.key).collect();
+        if let Some(gone) = chosen.iter().find(|candidate| !standing.contains(&candidate.key)) {
+            bail!("this changed while you were reading it: {}; open the baseline again", gone.title);
+        }
+        let (path, keys) =
+            (Baseline::path(&self.state.layout), chosen.iter().map(|candidate| &candidate.key).collect::<HashSet<_>>());
+        self.writer.update(&path, |text| {
+            let old = text.map(|text| Baseline::parse(&path, text)).transpose()?.unwrap_or_default().accepted;
+            ensure!(Digest::of(&old) == *seen, "{path} changed while you were reading it; open the baseline again");
+            let new = baseline::recorded(&old, chosen);
+            // Only the chosen keys are signed, so that entries slipped in by others stay imported.
+            self.sign(
+                self.state.slug(),
+                Deed::Baseline { accepted: new.iter().filter(|key| keys.contains(key)).cloned().collect() },
+            )?;
+            Ok(Some(Baseline::rewritten(text, &new)?))
+        })?;
+        Ok(format!("{} recorded as debt", count(chosen.len(), "violation")))
     }
 
     fn acknowledge(&self, seen: &Digest, name: &str, note: Option<String>, code: CodeMark) -> Result<String> {

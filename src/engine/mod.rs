@@ -5,9 +5,11 @@ mod agent_acts;
 mod base;
 mod change;
 mod drift;
+mod examine;
 mod person;
 mod reader;
 mod requests;
+mod scans;
 mod state;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +20,7 @@ use color_eyre::eyre::{Result, WrapErr, bail, eyre};
 pub use acts::HumanAct;
 pub use person::Person;
 pub use reader::{FileDiff, Reader};
+pub use scans::ScanResult;
 
 use self::change::Measurer;
 use crate::base::fault::Fault;
@@ -115,6 +118,10 @@ impl Engine {
     pub fn choose_feature(&mut self, feature: Option<Slug>) {
         self.feature = feature;
         self.state = None;
+    }
+
+    pub fn show_whole_tree(&mut self, is_shown: bool) {
+        self.measurer.shows_whole_tree = is_shown;
     }
 
     pub fn invalidate(&mut self, dirty: Dirty) {

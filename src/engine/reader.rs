@@ -16,23 +16,15 @@ pub struct FileDiff {
 
 impl FileDiff {
     /// `None` for a binary file.
-    pub(super) fn read(contents: &Contents, change: &FileChange) -> io::Result<Option<Self>> {
+    fn read(contents: &Contents, change: &FileChange) -> io::Result<Option<Self>> {
         let old = change.before.map(|version| contents.stored(version)).transpose()?;
         let new = change.after.map(|version| contents.on_disk(&change.path, version)).transpose()?;
-        Ok(Self::of(&old.unwrap_or_default(), &new.unwrap_or_default()))
-    }
-
-    /// Line ends are made alike, since git may store a file with others than the disk has.
-    pub(super) fn of(old: &[u8], new: &[u8]) -> Option<Self> {
-        let (old, new) = (plain_text(old)?, plain_text(new)?);
-        Some(Self { edits: line_edits(&old, &new), old, new })
-    }
-
-    pub fn added_and_removed(&self) -> (usize, usize) {
-        self.edits.iter().fold((0, 0), |(added, removed), edit| (added + edit.new.len(), removed + edit.old.len()))
+        let texts = plain_text(&old.unwrap_or_default()).zip(plain_text(&new.unwrap_or_default()));
+        Ok(texts.map(|(old, new)| Self { edits: line_edits(&old, &new), old, new }))
     }
 }
 
+/// Line ends are made alike, since git may store a file with others than the disk has.
 pub(super) fn plain_text(bytes: &[u8]) -> Option<String> {
     let text = text::decode_unless_binary(bytes)?;
     Some(if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into_owned() })

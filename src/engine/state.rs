@@ -5,18 +5,22 @@ use crate::base::fault::{Fault, OrNote};
 use crate::base::text;
 use crate::git::Oid;
 use crate::judge::facts::{COMMIT_LIMIT, FeatureState, State};
+use crate::judge::rulebook::Rulebook;
 use crate::project::Layout;
+use crate::project::baseline::{AUDIT_REPORT, Baseline, RULES_REPORT, reported_findings};
 use crate::project::decisions::Decision;
 use crate::project::features::{Catalog, Feature, FeatureFiles, Slug};
 use crate::project::harness::{Contract, Results};
 use crate::project::markdown::FrontMatter;
 use crate::project::records::{Act, SigningKey, TrustedKeys, read_versioned};
 use crate::project::reports::Reports;
+use crate::project::rule_docs::RuleDocs;
 use crate::project::settings::Settings;
 use crate::project::spec::{Classification, Spec};
 use crate::project::summary::{Summary, WrittenMark};
 use crate::project::verification::{Manifest, Verification};
 use crate::project::workflow::Workflow;
+use crate::scan::rules::RuleSet;
 
 /// What every feature's files are read against.
 #[derive(Clone, Copy)]
@@ -27,7 +31,7 @@ pub(super) struct Ground<'a> {
 
 impl Engine {
     pub(super) fn load_state(&mut self) -> State {
-        let mut faults = Vec::new();
+        let (mut faults, mut setting_faults) = (Vec::new(), Vec::new());
         let layout = Layout::at(self.repo.root());
         let head = self.repo.head();
         let catalog = Catalog::load(&layout, &mut faults);
@@ -52,9 +56,11 @@ impl Engine {
                 .commit
                 .and_then(|tip| self.repo.commits(base.commit, tip, COMMIT_LIMIT).ok())
                 .unwrap_or_default(),
-            verification: Verification::load(&layout).or_note(&mut faults),
+            verification: Verification::load(&layout).or_note(&mut setting_faults),
             runner_host: runner.and_then(|tool| tool.parse().ok()),
-            settings: Settings::load(&layout).or_note(&mut faults),
+            settings: Settings::load(&layout).or_note(&mut setting_faults),
+            rules: self.load_rules(&layout, base.commit),
+            setting_faults,
             layout,
             head,
             base,
@@ -85,11 +91,18 @@ impl Engine {
         let context = layout.read_text(&layout.context_path("project.context.md")).or_note(faults);
         let plan_class =
             [&spec.prd.text, &context].into_iter().flatten().find_map(|text| Classification::stated_in(text));
+        let workflow = Workflow::load(files, is_active, faults);
+        let refused_for = match workflow.standing_refusal().and_then(|refusal| refusal.gate_type.as_deref()) {
+            Some("rules-check") => reported_findings(layout, RULES_REPORT).or_note(faults),
+            Some("audit-code") => reported_findings(layout, AUDIT_REPORT).or_note(faults),
+            _ => Vec::new(),
+        };
         let results = Results::load(files, faults);
         FeatureState {
             is_branch: !feature.is_described_by(&spec),
             plan_class,
-            workflow: Workflow::load(files, is_active, faults),
+            workflow,
+            refused_for,
             contract: Contract::load(files),
             reports: Reports::load(files, &results.validated, faults),
             manifest: Manifest::load(files).or_note(faults),
@@ -101,6 +114,14 @@ impl Engine {
             results,
             summary,
         }
+    }
+
+    fn load_rules(&self, layout: &Layout, base: Option<Oid>) -> Rulebook {
+        let (documents, path) = (RuleDocs::load(layout), Baseline::path(layout));
+        let (set, mut faults) = (RuleSet::new(&documents), documents.faults);
+        let baseline = Baseline::load(layout).or_note(&mut faults);
+        let at_base = baseline.as_ref().and_then(|_| Baseline::parse(&path, &self.text_at(base, &path)?).ok());
+        Rulebook { set, baseline, accepted_at_base: at_base.unwrap_or_default().accepted, faults }
     }
 
     /// Signers are read at the base, so that a change cannot vouch for itself.

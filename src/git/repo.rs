@@ -112,11 +112,17 @@ impl Repo {
         std::ffi::OsString::from_vec([&self.prefix, path.as_os_str().as_bytes()].concat()).into()
     }
 
+    fn entry_at(&self, commit: Oid, path: &str) -> Option<git2::TreeEntry<'static>> {
+        self.inner.find_commit(commit).ok()?.tree().ok()?.get_path(&self.path_from_top(Path::new(path))).ok()
+    }
+
+    pub fn has_path(&self, commit: Oid, path: &str) -> bool {
+        self.entry_at(commit, path).is_some()
+    }
+
     /// The bytes of a project file as `commit` has it.
     pub fn file_at(&self, commit: Oid, path: &str) -> Option<Vec<u8>> {
-        let tree = self.inner.find_commit(commit).ok()?.tree().ok()?;
-        let entry = tree.get_path(&self.path_from_top(Path::new(path))).ok()?;
-        Some(self.inner.find_blob(entry.id()).ok()?.content().to_vec())
+        Some(self.inner.find_blob(self.entry_at(commit, path)?.id()).ok()?.content().to_vec())
     }
 
     pub fn contents(&self) -> Result<Contents<'_>, Error> {

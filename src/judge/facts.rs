@@ -6,11 +6,15 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::provenance::Tracked;
+use super::rulebook::Rulebook;
+use super::scanned::Scanned;
 use super::standing::Standing;
 use crate::base::digest::{Digest, Hasher};
 use crate::base::fault::Fault;
+use crate::git::Edit;
 use crate::git::{Commit, FileChange, Head, Listing, Oid, RawPath};
 use crate::project::Layout;
+use crate::project::baseline::ReportedFinding;
 use crate::project::decisions::Decision;
 use crate::project::features::{Catalog, Feature, FeatureFiles, Slug};
 use crate::project::harness::{Contract, ContractFault, Gate, Results};
@@ -23,6 +27,7 @@ use crate::project::summary::{CodeMark, Summary, WrittenMark};
 use crate::project::verification::{DispatchHost, Manifest, Verification};
 use crate::project::workflow::Workflow;
 use crate::scan::drift::PlannedFile;
+use crate::scan::finding::Scan;
 
 #[derive(Clone)]
 pub struct Facts {
@@ -50,6 +55,9 @@ pub struct State {
     /// The host that the environment names.
     pub runner_host: Option<DispatchHost>,
     pub settings: Settings,
+    pub rules: Rulebook,
+    /// Of verification.json and signoff.toml.
+    pub setting_faults: Vec<Fault>,
     /// Those with a trusted signature, oldest first.
     pub acts: Vec<Act>,
     pub faults: Vec<Fault>,
@@ -66,6 +74,8 @@ pub struct FeatureState {
     pub plan_class: Option<Classification>,
     pub requests: Requests,
     pub workflow: Workflow,
+    /// What AIOSON's own scan reported, while its refusal stands.
+    pub refused_for: Vec<ReportedFinding>,
     pub contract: Result<Option<Contract>, ContractFault>,
     pub results: Results,
     pub reports: Reports,
@@ -112,16 +122,38 @@ pub struct Change {
     pub findings: Vec<Standing>,
     /// For each row of the plan's delivery table.
     pub planned: Vec<Vec<PlannedFile>>,
+    /// The findings cover every file because the person asked to see them.
+    pub is_whole_tree: bool,
 }
 
 pub struct ChangedFile {
     pub path: String,
     pub change: FileChange,
-    /// Added and removed lines. `None` for a binary or oversized file.
-    pub lines: Option<(usize, usize)>,
+    /// Neither side is binary or too large to read.
+    pub is_text: bool,
+    pub edits: Vec<Edit>,
+    /// Rules, then audit. `None` for a file that they do not read.
+    pub scans: Option<[Scanned; 2]>,
+}
+
+impl ChangedFile {
+    /// Added and removed.
+    pub fn lines(&self) -> Option<(usize, usize)> {
+        let add = |sum: (usize, usize), edit: &Edit| (sum.0 + edit.new.len(), sum.1 + edit.old.len());
+        self.is_text.then(|| self.edits.iter().fold((0, 0), add))
+    }
+
+    pub fn scanned(&self, scan: Scan) -> Option<&Scanned> {
+        self.scans.as_ref().map(|[rules, audit]| if scan == Scan::Rules { rules } else { audit })
+    }
 }
 
 impl State {
+    /// The faults that scans report as `CONFIG`.
+    pub fn config_faults(&self) -> impl Iterator<Item = &Fault> {
+        self.setting_faults.iter().chain(&self.rules.faults)
+    }
+
     pub fn files(&self) -> FeatureFiles<'_> {
         FeatureFiles { layout: &self.layout, slug: &self.feature.feature.slug }
     }
@@ -203,7 +235,7 @@ impl Change {
 
     /// Added and removed lines of code.
     pub fn size(&self) -> (usize, usize) {
-        self.code().filter_map(|file| file.lines).fold((0, 0), |sum, lines| (sum.0 + lines.0, sum.1 + lines.1))
+        self.code().filter_map(|file| file.lines()).fold((0, 0), |sum, lines| (sum.0 + lines.0, sum.1 + lines.1))
     }
 
     /// It reads the whole listing, so it stays off the path of a save.

@@ -1,5 +1,6 @@
 //! Pure functions from facts to conclusions.
 
+pub mod baseline;
 pub mod facts;
 pub mod gate;
 pub mod inbox;
@@ -7,5 +8,7 @@ pub mod owner_summary;
 pub mod phases;
 pub mod plan;
 pub mod provenance;
+pub mod rulebook;
+pub mod scanned;
 pub mod standing;
 pub mod timeline;

@@ -177,7 +177,7 @@ impl Page {
         self.list(
             &heading,
             change.code().map(|file| {
-                let lines = file.lines.map(|(added, removed)| format!(" +{added} −{removed}")).unwrap_or_default();
+                let lines = file.lines().map(|(added, removed)| format!(" +{added} −{removed}")).unwrap_or_default();
                 format!("{} `{}`{lines}", file.change.letter(), file.path)
             }),
         );

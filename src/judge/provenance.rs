@@ -151,6 +151,13 @@ pub fn imported(state: &State) -> Vec<Imported> {
             predates_change: state.feature.was_acknowledged_at_base,
         });
     }
+    let accepted = super::baseline::unvouched(state);
+    if let Some(first) = accepted.first() {
+        let title =
+            format!("Baseline accepts {}, first {first}", crate::base::text::count(accepted.len(), "violation"));
+        let deed = Deed::Baseline { accepted };
+        all.push(Imported { feature: state.slug().clone(), title, claimed_by: None, deed, predates_change: false });
+    }
     // Another feature's history is no business of this change.
     all.retain(|act| act.feature == *state.slug() || !act.predates_change);
     all

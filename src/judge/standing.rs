@@ -21,24 +21,16 @@ pub struct Standing {
 }
 
 impl Standing {
+    pub fn new(finding: Finding, introduced: bool) -> Self {
+        Self { finding, introduced, blocking: false, is_debt: false, grew_from: None }
+    }
+
     pub fn of_drift(finding: Finding) -> Self {
-        Self {
-            blocking: crate::scan::drift::blocks(&finding),
-            introduced: true,
-            is_debt: false,
-            grew_from: None,
-            finding,
-        }
+        Self { blocking: crate::scan::drift::blocks(&finding), ..Self::new(finding, true) }
     }
 
     pub fn of_fault(scan: Scan, fault: &Fault) -> Self {
-        Self {
-            finding: Finding::config(scan, fault),
-            blocking: true,
-            introduced: true,
-            is_debt: false,
-            grew_from: None,
-        }
+        Self { blocking: true, ..Self::new(Finding::config(scan, fault), true) }
     }
 
     /// `src/cart.js:41`, or nothing for a finding about no file.
@@ -51,9 +43,14 @@ impl Standing {
         format!("{} {}", self.place(), self.finding.message).trim_start().to_owned()
     }
 
+    /// Debt that this change has made bigger.
+    pub fn has_grown(&self) -> bool {
+        self.is_debt && (self.introduced || self.grew_from.is_some())
+    }
+
     pub fn age_word(&self) -> &'static str {
         match self {
-            Self { is_debt: true, grew_from: Some(_), .. } => "grew",
+            _ if self.has_grown() => "grew",
             Self { is_debt: true, .. } => "debt",
             Self { introduced: true, .. } => "new",
             _ => "older",

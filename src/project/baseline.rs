@@ -60,6 +60,12 @@ pub struct ReportedFinding {
     pub key: Option<String>,
 }
 
+impl ReportedFinding {
+    pub fn title(&self) -> String {
+        format!("{}:{} {}", self.file.as_deref().unwrap_or_default(), self.line.unwrap_or(1), self.message)
+    }
+}
+
 /// The live findings of AIOSON's last [`RULES_REPORT`] (its first 200) or [`AUDIT_REPORT`]. No report has none.
 pub fn reported_findings(layout: &Layout, report: &str) -> Result<Vec<ReportedFinding>, Fault> {
     #[derive(Deserialize)]

@@ -1,5 +1,6 @@
 //! The files that a project keeps in its state folder, and signoff's own records.
 
+pub mod baseline;
 pub mod decisions;
 pub mod features;
 pub mod harness;
@@ -9,14 +10,12 @@ pub mod personal;
 pub mod raised;
 pub mod records;
 pub mod reports;
+pub mod rule_docs;
 pub mod settings;
 pub mod shared_file;
 pub mod spec;
 pub mod summary;
 pub mod verification;
 pub mod workflow;
-pub mod baseline;
-mod layout;
-pub mod rule_docs;
 
 pub use layout::Layout;

@@ -122,9 +122,17 @@ impl App {
                         if let Some(dialog) = self.dialog.take_if(|_| is_for_dialog) {
                             self.drafts.forget(dialog.as_ref());
                         }
-                        self.notice = (!text.is_empty()).then_some(Notice::Done(text));
+                        self.notice = (!text.is_empty()).then_some(Notice::Done(text)).or(self.notice.take());
                     }
-                    Err(error) => self.complain(&error),
+                    Ok(Reply::Proposal(proposal)) if is_for_dialog => {
+                        self.apply(Effect::Close.and(dialogs::baseline::choose(proposal)))
+                    }
+                    Ok(Reply::Proposal(_)) => {}
+                    Err(error) => {
+                        // One that was only waiting for this has nothing to show.
+                        self.dialog.take_if(|dialog| is_for_dialog && dialog.opening_work().is_some());
+                        self.complain(&error);
+                    }
                 }
             }
         }
@@ -166,6 +174,7 @@ impl App {
     fn usable(&mut self) -> Vec<Action> {
         let mut actions =
             self.around.context().map(|context| self.panes[self.tab as usize].usable(&context)).unwrap_or_default();
+        actions.push(Action::Baseline);
         actions.extend(
             TABLE.iter().filter(|entry| matches!(entry.group, Group::Views | Group::General)).map(|entry| entry.action),
         );
@@ -181,10 +190,10 @@ impl App {
                 self.dialog = Some(dialog);
                 work.into_iter().for_each(|work| self.send(work));
             }
-            Effect::CloseThen(next) => {
+            Effect::Both(effects) => (*effects).into_iter().for_each(|effect| self.apply(effect)),
+            Effect::Close => {
                 self.dialog.take().into_iter().for_each(|dialog| self.drafts.keep(dialog.as_ref()));
                 self.awaited = None;
-                self.apply(*next);
             }
             Effect::Do(action) => {
                 let effect = self.act(action);
@@ -232,6 +241,7 @@ impl App {
             Action::NextView => self.tab = turned(1),
             Action::PreviousView => self.tab = turned(Tab::ALL.len() - 1),
             Action::Help => return dialogs::help::open(&self.around.keymap),
+            Action::Baseline => return dialogs::baseline::open(),
             Action::Themes => return dialogs::choices::themes(&self.theme),
             Action::Palette => return dialogs::choices::palette(self.usable(), &self.around.keymap),
             Action::Filter | Action::Search => return dialogs::prompt::open(self.panes[self.tab as usize].query()),

@@ -6,6 +6,7 @@ use super::action::Action;
 use super::dialogs::Dialog;
 use super::views::Tab;
 use crate::engine::{Engine, HumanAct};
+use crate::judge::baseline::Proposal;
 
 /// Runs on the engine's thread.
 pub type Work = Box<dyn FnOnce(&mut Engine) -> Result<Reply> + Send>;
@@ -13,6 +14,7 @@ pub type Work = Box<dyn FnOnce(&mut Engine) -> Result<Reply> + Send>;
 pub enum Reply {
     /// What was done, to tell the person. The dialog that asked for it closes.
     Done(String),
+    Proposal(Proposal),
 }
 
 #[derive(Default)]
@@ -20,8 +22,8 @@ pub enum Effect {
     #[default]
     None,
     Open(Box<dyn Dialog>),
-    /// Closes the dialog first.
-    CloseThen(Box<Effect>),
+    Close,
+    Both(Box<[Effect; 2]>),
     Do(Action),
     Perform(HumanAct),
     Work(Work),
@@ -45,8 +47,8 @@ impl Effect {
         Self::Open(Box::new(dialog))
     }
 
-    pub fn close() -> Self {
-        Self::CloseThen(Box::default())
+    pub fn and(self, next: Self) -> Self {
+        Self::Both(Box::new([self, next]))
     }
 
     pub fn work(work: impl FnOnce(&mut Engine) -> Result<String> + Send + 'static) -> Self {

@@ -1,6 +1,7 @@
 //! One file for each command, or family of commands.
 
 pub mod acts;
+pub mod baseline;
 pub mod decision;
 pub mod gate;
 pub mod plan;
@@ -19,6 +20,9 @@ pub fn run(command: Command, global: &Global) -> Result<Answer> {
         Command::Gate(arguments) => gate::run(global, &arguments),
         Command::Decision(command) => decision::run(global, command),
         Command::Confirm => acts::confirm(global),
+        Command::Rules(arguments) => scans::rules(global, &arguments),
+        Command::Audit(arguments) => scans::audit(global, &arguments),
+        Command::Baseline(arguments) => baseline::run(global, &arguments),
         Command::Drift(arguments) => scans::drift(global, &arguments),
         Command::Summary(arguments) => summary::run(global, &arguments),
         Command::Acknowledge(arguments) => acts::acknowledge(global, arguments),

@@ -46,8 +46,9 @@ pub fn run(global: &Global, arguments: &Arguments) -> Result<Answer> {
         state.feature.spec.prd.path.clone(),
     ];
     let findings: Vec<_> = state
-        .faults
+        .setting_faults
         .iter()
+        .chain(&state.faults)
         .filter(|fault| read.contains(&fault.file))
         .map(|fault| Standing::of_fault(Scan::Rules, fault))
         .collect();

@@ -13,8 +13,13 @@ use crate::scan::finding::CONFIG;
 
 pub(super) fn items(facts: &Facts) -> Vec<Item> {
     let state = &facts.state;
-    let mut items: Vec<_> =
-        state.faults.iter().chain(&facts.faults).map(|fault| unreadable(fault).blocking(Stage::Dev)).collect();
+    let mut items: Vec<_> = state
+        .faults
+        .iter()
+        .chain(state.config_faults())
+        .chain(&facts.faults)
+        .map(|fault| unreadable(fault).blocking(Stage::Dev))
+        .collect();
     for requests in state.requests() {
         let files = FeatureFiles { layout: &state.layout, slug: &requests.feature };
         let is_touched = || facts.change.iter().flat_map(|change| &change.files).any(|file| files.owns(&file.path));

@@ -41,7 +41,7 @@ pub enum Deed {
         note: Option<String>,
         code: Option<CodeMark>,
     },
-    /// A key appears once for each violation that it forgives.
+    /// Each key appears as often as the baseline then listed it.
     Baseline {
         accepted: Vec<String>,
     },

@@ -63,6 +63,8 @@ pub fn forgiven<'a>(findings: impl IntoIterator<Item = &'a Finding>, accepted: &
     findings.into_iter().map(forgive).map(|forgiven| forgiven == Some(true)).collect()
 }
 
+pub const VOIDED_ADVICE: &str = "Some of these were accepted before, but another document now names their rule, which voids their keys. Recording a baseline re-keys them.";
+
 /// An accepted key that would still forgive a finding, had another document not come to name its checker.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Voided {

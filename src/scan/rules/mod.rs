@@ -137,6 +137,10 @@ impl RuleSet {
         findings
     }
 
+    pub fn binds(&self, finding: &Finding) -> bool {
+        self.declaring(finding).iter().any(|doc| doc.surface == Surface::Rule)
+    }
+
     /// The documents behind a finding.
     pub fn declaring(&self, finding: &Finding) -> &[RuleDoc] {
         self.checker_of(finding).map_or(&[], |armed| &armed.documents)

@@ -1,6 +1,6 @@
 //! Confirming acts that were made outside signoff, or reopening decisions that the person never answered.
 
-use super::ticks::{Line, Ticks};
+use super::ticks::{Line, Ticks, ticked};
 use crate::engine::{HumanAct, Person};
 use crate::judge::facts::State;
 use crate::judge::provenance::{Answerable, Imported};
@@ -44,8 +44,4 @@ pub fn reopen(state: &State, acts: &[Imported]) -> Effect {
 
 fn line(act: &Imported) -> Line {
     Line { group: String::new(), text: evidence::imported(act), is_ticked: true }
-}
-
-fn ticked<T: Clone>(all: &[T], ticks: &[bool]) -> Vec<T> {
-    all.iter().zip(ticks).filter(|(_, is_ticked)| **is_ticked).map(|(one, _)| one.clone()).collect()
 }

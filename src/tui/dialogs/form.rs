@@ -66,7 +66,7 @@ impl Dialog for Form {
             Action::Submit => return (self.answer)(self.cursor, &self.texts()),
             Action::Down | Action::NextField => self.cursor = (self.cursor + 1) % controls,
             Action::Up | Action::PreviousField => self.cursor = (self.cursor + controls - 1) % controls,
-            _ => return Effect::close(),
+            _ => return Effect::Close,
         }
         Effect::None
     }

@@ -43,7 +43,7 @@ impl Dialog for Help {
 
     fn act(&mut self, action: Action) -> Effect {
         self.top = self.top.saturating_add_signed(action.lines(self.height));
-        if action.lines(self.height) == 0 { Effect::close() } else { Effect::None }
+        if action.lines(self.height) == 0 { Effect::Close } else { Effect::None }
     }
 
     fn draw(&mut self, frame: &mut Frame, body: Rect, _footer: Rect, theme: &Theme) {

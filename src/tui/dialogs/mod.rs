@@ -2,6 +2,7 @@
 
 pub mod acknowledge;
 pub mod base;
+pub mod baseline;
 pub mod choices;
 pub mod confirm;
 pub mod decide;

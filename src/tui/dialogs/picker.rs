@@ -58,13 +58,9 @@ impl Dialog for Picker {
             Action::NextField => self.list.step(1),
             Action::PreviousField => self.list.step(-1),
             Action::Submit => {
-                return self
-                    .list
-                    .selected()
-                    .map(|row| Effect::CloseThen(Box::new((self.pick)(row.item))))
-                    .unwrap_or_default();
+                return self.list.selected().map(|row| Effect::Close.and((self.pick)(row.item))).unwrap_or_default();
             }
-            _ => return Effect::close(),
+            _ => return Effect::Close,
         }
         Effect::None
     }

@@ -28,10 +28,10 @@ impl Dialog for Prompt {
 
     fn act(&mut self, action: Action) -> Effect {
         match action {
-            Action::Submit => Effect::close(),
+            Action::Submit => Effect::Close,
             Action::NextField => Effect::Do(Action::Down),
             Action::PreviousField => Effect::Do(Action::Up),
-            _ => Effect::CloseThen(Box::new(Effect::Query(String::new()))),
+            _ => Effect::Close.and(Effect::Query(String::new())),
         }
     }
 

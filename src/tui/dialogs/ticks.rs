@@ -67,7 +67,7 @@ impl Dialog for Ticks {
             (Action::Submit, _) => {
                 return (self.answer)(&self.lines.iter().map(|line| line.is_ticked).collect::<Vec<_>>());
             }
-            (Action::Cancel, _) => return Effect::close(),
+            (Action::Cancel, _) => return Effect::Close,
             (Action::Tick | Action::TickAll, Some(at)) => {
                 let (group, is_ticked) = (self.lines[at].group.clone(), !self.lines[at].is_ticked);
                 let chosen = self
@@ -100,4 +100,8 @@ impl Dialog for Ticks {
         );
         self.list.draw_rows(frame, area, true, theme);
     }
+}
+
+pub fn ticked<T: Clone>(all: &[T], ticks: &[bool]) -> Vec<T> {
+    all.iter().zip(ticks).filter(|(_, is_ticked)| **is_ticked).map(|(one, _)| one.clone()).collect()
 }

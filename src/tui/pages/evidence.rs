@@ -11,6 +11,8 @@ use crate::project::features::Slug;
 use crate::project::harness::Gate;
 use crate::project::records::Deed;
 use crate::project::reports::VerifierReport;
+use crate::scan::finding::Finding;
+use crate::scan::rules::debt;
 use crate::tui::action::Action;
 use crate::tui::documents::Wanted;
 use crate::tui::phrase::{Phrase, plain, say};
@@ -42,7 +44,13 @@ pub fn of_item(context: &Context, item: &Item, width: usize) -> Option<Detail> {
         }
         Subject::Imported(acts) => {
             sheet.text(Role::Text, "The files say that a person did these, but no trusted key signed them. Another tool, an edit or an agent put them there.");
-            acts.iter().fold(sheet.gap(), |sheet, act| sheet.hang(say(Role::Warning, "◆ "), imported(act)));
+            sheet.gap();
+            for act in acts {
+                sheet.hang(say(Role::Warning, "◆ "), imported(act));
+                if let Deed::Baseline { accepted } = &act.deed {
+                    accepted.iter().fold(&mut sheet, |sheet, key| sheet.hang(plain("  "), say(Role::Faint, key)));
+                }
+            }
             "Imported".to_owned()
         }
         Subject::OlderViolations(all) => {
@@ -51,6 +59,9 @@ pub fn of_item(context: &Context, item: &Item, width: usize) -> Option<Detail> {
             all.iter()
                 .take(VIOLATIONS_SHOWN)
                 .fold(sheet.gap(), |sheet, found| sheet.hang(marks::finding(found), plain(found.title())));
+            if !debt::voided(all.iter().map(|found| &found.finding), context.state.rules.accepted()).is_empty() {
+                sheet.gap().text(Role::Warning, debt::VOIDED_ADVICE);
+            }
             "Older than this change".to_owned()
         }
         Subject::Refusal(refusal) => {
@@ -59,6 +70,7 @@ pub fn of_item(context: &Context, item: &Item, width: usize) -> Option<Detail> {
                 .field("Its gate", refusal.gate_type.as_deref().unwrap_or_default())
                 .gap()
                 .text(Role::Text, &refusal.error);
+            refused_findings(&mut sheet, context);
             "AIOSON's own gate".to_owned()
         }
         Subject::Summary => {
@@ -125,6 +137,31 @@ fn decision(sheet: &mut Sheet, context: &Context, feature: &Slug, tracked: &Trac
     }
     for earlier in &decision.superseded_resolutions {
         sheet.field("Earlier", format!("{} ({})", earlier.choice, earlier.by.as_deref().unwrap_or("someone")));
+    }
+}
+
+fn refused_findings(sheet: &mut Sheet, context: &Context) {
+    let refused =
+        context.state.feature.refused_for.iter().filter(|finding| finding.severity.eq_ignore_ascii_case("high"));
+    for (at, theirs) in refused.enumerate() {
+        if at == 0 {
+            sheet.heading("In its last report");
+        }
+        let is_same = |ours: &Finding| {
+            if theirs.key.is_some() {
+                ours.key == theirs.key
+            } else {
+                ours.file == theirs.file && ours.line == theirs.line
+            }
+        };
+        let view = match context.snapshot.facts.findings().iter().any(|found| is_same(&found.finding)) {
+            _ if theirs.key.as_ref().is_some_and(|key| context.state.rules.accepted().contains(key)) => {
+                "now in the baseline, so the stage can be tried again"
+            }
+            true => "signoff finds it too",
+            false => "signoff does not find it in this change: it is fixed, or a false alarm",
+        };
+        sheet.hang(say(Role::Bad, "✗ "), plain(theirs.title())).hang(plain("  "), say(Role::Faint, view));
     }
 }
 

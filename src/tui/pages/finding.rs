@@ -20,6 +20,11 @@ pub fn page(context: &Context, found: &Standing, width: usize) -> Option<Detail>
     sheet
         .field("Kind", format!("{} · {} · {effect}", finding.category.0, finding.severity))
         .field("Origin", origin(context, found));
+    for document in context.state.rules.set.declaring(finding).iter().filter(|_| finding.key.is_some()) {
+        sheet
+            .styled_field("Rule", say(Role::Text, &document.path))
+            .styled_field("", say(Role::Faint, &document.summary).clipped(2 * width));
+    }
     match (&finding.file, finding.line) {
         (Some(path), Some(line)) => {
             let version = context.change().and_then(|change| change.listing.version(&RawPath::new(path)));
@@ -45,6 +50,9 @@ fn origin(context: &Context, found: &Standing) -> String {
         Some(stage) => format!("a gap that the {stage} stage must fix"),
         None if found.finding.scan == Scan::Drift => {
             format!("measured against {}", context.state.feature.spec.plan.path)
+        }
+        None if found.is_debt && found.introduced => {
+            "introduced by this change, and accepted as debt by the baseline".to_owned()
         }
         None if found.is_debt => format!("accepted as debt by the baseline{growth}"),
         None if found.introduced => "introduced by this change".to_owned(),

@@ -5,6 +5,7 @@ pub mod evidence;
 pub mod feature;
 pub mod finding;
 pub mod markdown;
+pub mod rules;
 pub mod sheet;
 
 use std::borrow::Cow;

@@ -129,7 +129,7 @@ impl View for Changes {
 }
 
 fn size(file: &ChangedFile) -> Phrase {
-    let Some((added, removed)) = file.lines else { return say(Role::Faint, "binary") };
+    let Some((added, removed)) = file.lines() else { return say(Role::Faint, "binary") };
     let shown = |sign: &str, lines: usize| if lines == 0 { String::new() } else { format!("{sign}{lines}") };
     say(Role::Good, shown("+", added)).and(Role::Bad, shown(if added > 0 { " −" } else { "−" }, removed))
 }

@@ -2,10 +2,13 @@
 
 use super::{Context, Place, View, changes, marks};
 use crate::base::keyword::keywords;
+use crate::judge::baseline;
 use crate::judge::standing::Standing;
 use crate::scan::finding::Scan;
+use crate::scan::finding::Severity;
 use crate::tui::action::Action;
 use crate::tui::effect::Effect;
+use crate::tui::pages::rules;
 use crate::tui::pages::{Detail, finding};
 use crate::tui::pane::{List, Row};
 use crate::tui::phrase::say;
@@ -20,6 +23,8 @@ keywords! {
     #[derive(Default)]
     pub enum Showing { #[default] All = "all", New = "new", Blocking = "blocking", Debt = "debt" }
 }
+
+const RULES_ROW: usize = usize::MAX;
 
 #[derive(Default)]
 pub struct Findings {
@@ -58,6 +63,20 @@ fn selected<'a>(context: &Context<'a>, place: Option<&Place>) -> Option<&'a Stan
     context.snapshot.facts.findings().get(place?.item)
 }
 
+/// Opening a rule that blocks is when it is worth reading the whole tree, to say whether most of it does the same.
+pub(super) fn opened(context: &Context, found: &Standing) -> Effect {
+    if !found.blocking || found.finding.key.is_none() || context.state.rules.baseline.is_some() {
+        return Effect::None;
+    }
+    let advice = format!("Press {} to record a baseline.", context.key(Action::Baseline));
+    Effect::work(move |engine| {
+        Ok(engine
+            .divergence(Severity::High)?
+            .map(|spread| format!("{} {advice}", baseline::describe(spread)))
+            .unwrap_or_default())
+    })
+}
+
 impl View for Findings {
     fn list(&mut self, context: &Context) -> List {
         let findings = context.snapshot.facts.findings().iter().enumerate();
@@ -86,23 +105,29 @@ impl View for Findings {
                 )
             }));
         }
-        let empty = match self.showing {
-            Showing::All => context.empty("No findings in this change", "Rules, audit and drift run on every save."),
-            showing => context.empty(
-                format!("No {showing} findings"),
-                format!("Press {} to show others.", context.key(Action::Narrow)),
-            ),
-        };
-        List {
-            title: "Findings".to_owned(),
-            rows,
-            note: say(Role::Faint, format!("{} · by {}", self.showing, self.grouping)),
-            empty,
+        let (rulebook, is_whole) = (&context.state.rules, context.change().is_some_and(|change| change.is_whole_tree));
+        let scope = if is_whole { "the whole tree" } else { "the change" };
+        if rows.is_empty() {
+            let which = if self.showing == Showing::All { String::new() } else { format!("{} ", self.showing) };
+            rows.push(Row::heading(context.empty(format!("No {which}findings in {scope}"), "").0));
         }
+        let coverage =
+            format!("{} enforced, {} prose only", rulebook.set.enforced().count(), rulebook.prose_only().count());
+        rows.extend([
+            Row::heading("What is checked"),
+            Row::new("rules", RULES_ROW, say(Role::Text, "Rules"), say(Role::Faint, coverage)),
+        ]);
+        let note = say(Role::Faint, format!("{} · by {}", self.showing, self.grouping));
+        List { title: format!("Findings in {scope}"), rows, note, ..List::default() }
     }
 
     fn detail(&self, context: &Context, item: usize, width: usize) -> Option<Detail> {
-        finding::page(context, &context.snapshot.facts.findings()[item], width)
+        context
+            .snapshot
+            .facts
+            .findings()
+            .get(item)
+            .map_or_else(|| Some(rules::page(context, width)), |found| finding::page(context, found, width))
     }
 
     fn actions(&self, context: &Context, place: Option<&Place>) -> Vec<Action> {
@@ -112,16 +137,34 @@ impl View for Findings {
             .and_then(|finding| finding.file.as_ref())
             .filter(|path| context.state.layout.exists(path))
             .map(|_| Action::Edit);
-        follow.into_iter().chain(edit).chain([Action::Regroup, Action::Narrow]).collect()
+        let baseline = (!context.state.rules.set.is_empty()).then_some(Action::Baseline);
+        follow
+            .into_iter()
+            .chain(edit)
+            .chain(baseline)
+            .chain([Action::Regroup, Action::Narrow, Action::WholeTree])
+            .collect()
     }
 
     fn act(&mut self, context: &Context, place: Option<&Place>, action: Action) -> Effect {
-        match (action, selected(context, place).map(|found| &found.finding)) {
+        match (action, selected(context, place)) {
             (Action::Regroup, _) => self.grouping = Grouping::ALL[(self.grouping as usize + 1) % Grouping::ALL.len()],
             (Action::Narrow, _) => self.showing = Showing::ALL[(self.showing as usize + 1) % Showing::ALL.len()],
-            (Action::Follow, Some(finding)) => return changes::reveal(context, finding).unwrap_or_default(),
-            (Action::Edit, Some(finding)) => {
-                return Effect::Edit { path: finding.file.clone().unwrap_or_default(), line: finding.line.unwrap_or(1) };
+            (Action::WholeTree, _) => {
+                let is_shown = !context.change().is_some_and(|change| change.is_whole_tree);
+                return Effect::work(move |engine| {
+                    engine.show_whole_tree(is_shown);
+                    Ok(String::new())
+                });
+            }
+            (Action::Follow, Some(found)) => {
+                return changes::reveal(context, &found.finding).unwrap_or_default().and(opened(context, found));
+            }
+            (Action::Edit, Some(Standing { finding, .. })) => {
+                return Effect::Edit {
+                    path: finding.file.clone().unwrap_or_default(),
+                    line: finding.line.unwrap_or(1),
+                };
             }
             _ => {}
         }

@@ -42,6 +42,10 @@ pub(super) fn actions(context: &Context, item: &Item) -> Vec<Action> {
             vec![Action::Confirm, Action::Reopen]
         }
         Subject::Imported(_) => vec![Action::Confirm],
+        Subject::OlderViolations(_) => vec![Action::Baseline],
+        Subject::Refusal(_) if context.state.feature.refused_for.iter().any(|finding| finding.key.is_some()) => {
+            vec![Action::Baseline]
+        }
         _ => Vec::new(),
     };
     actions.extend(destination(context, item).map(|_| Action::Follow));
@@ -65,6 +69,9 @@ pub(super) fn act(context: &Context, item: &Item, action: Action) -> Effect {
         (Action::Reopen, Subject::Imported(acts)) => dialogs::confirm::reopen(context.state, acts),
         (Action::Edit, _) => {
             file(item).map(|(path, line)| Effect::Edit { path: path.to_owned(), line }).unwrap_or_default()
+        }
+        (_, Subject::Finding(found)) => {
+            destination(context, item).unwrap_or_default().and(super::findings::opened(context, found))
         }
         _ => destination(context, item).unwrap_or_default(),
     }
