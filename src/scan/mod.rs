@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod drift;
+pub mod delta;
 pub mod finding;
 pub mod rules;
 pub mod scope;
