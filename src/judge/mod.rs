@@ -12,3 +12,4 @@ pub mod rulebook;
 pub mod scanned;
 pub mod standing;
 pub mod timeline;
+pub mod tier;

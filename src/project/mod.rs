@@ -18,4 +18,4 @@ pub mod summary;
 pub mod verification;
 pub mod workflow;
 
-pub use layout::Layout;
+pub use layout::{Layout, STATE_FOLDERS};

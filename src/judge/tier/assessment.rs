@@ -1,0 +1,68 @@
+//! The tier of a whole change.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::{FileRisk, Risk, Tier};
+
+/// How many risks are listed for one item of one file.
+const SHOWN: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Assessment {
+    pub tier: Tier,
+    /// Worst first.
+    pub items: Vec<Risk>,
+    #[serde(skip)]
+    tiers: HashMap<String, Tier>,
+}
+
+impl Assessment {
+    pub fn of<'a>(files: impl Iterator<Item = &'a FileRisk>) -> Self {
+        let files: Vec<_> = files.collect();
+        let mut offers = offers_wanted(&files);
+        let mut tiers = HashMap::with_capacity(files.len());
+        let mut listed = Vec::new();
+        for file in &files {
+            let mut shown = [0; 7];
+            for candidate in &file.candidates {
+                let risk = &candidate.risk;
+                let offer = candidate.mark.and_then(|mark| offers.get_mut(&(mark, !risk.removed)));
+                if let Some(left) = offer.filter(|left| **left > 0) {
+                    *left -= 1;
+                    continue;
+                }
+                let rank = &mut shown[usize::from(risk.item.number())];
+                if *rank < SHOWN {
+                    listed.push((candidate.weight, *rank, risk));
+                }
+                *rank += 1;
+            }
+            let is_high = shown != [0; 7];
+            tiers.insert(file.path.clone(), if is_high { Tier::High } else { file.floor });
+        }
+        listed.sort_by_key(|&(weight, rank, risk)| (weight, rank, risk.item, &risk.file, risk.line));
+        Self {
+            tier: tiers.values().copied().max().unwrap_or(Tier::Passive),
+            items: listed.into_iter().map(|(.., risk)| risk.clone()).collect(),
+            tiers,
+        }
+    }
+
+    /// A file that is not in the change is passive.
+    pub fn tier_of(&self, path: &str) -> Tier {
+        self.tiers.get(path).copied().unwrap_or(Tier::Passive)
+    }
+}
+
+/// For each mark and side that would cancel some risk, how often the change has it. One move cancels one risk.
+fn offers_wanted(files: &[&FileRisk]) -> HashMap<(u64, bool), usize> {
+    let candidates = files.iter().flat_map(|file| &file.candidates);
+    let mut offers: HashMap<_, _> =
+        candidates.filter_map(|candidate| Some(((candidate.mark?, !candidate.risk.removed), 0))).collect();
+    for offer in files.iter().flat_map(|file| &file.offers) {
+        offers.entry(*offer).and_modify(|count| *count += 1);
+    }
+    offers
+}

@@ -1,0 +1,124 @@
+//! What a file offers to others, and which of it a change takes away or alters.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+use super::declaration::{Dialect, Holds};
+use super::phrases::{Phrases, tokens};
+use super::sheet::{Changed, Sheet};
+use super::signals::DECLARATIONS;
+use super::signature::Signature;
+use super::{Item, Sighting, Weight, mark_of};
+
+static DECLARATION: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(DECLARATIONS.map(|(_, phrases)| phrases)));
+
+pub struct Export {
+    /// With its owner, such as `Jar.open`, or its kind, such as `flag --all`.
+    name: String,
+    signature: Option<Signature>,
+    line: usize,
+}
+
+impl Export {
+    pub fn mark(&self) -> u64 {
+        mark_of((&self.name, &self.signature))
+    }
+}
+
+/// The breaks, and the marks of what the file newly offers.
+pub fn compare(path: &str, sides: [&Sheet; 2], changed: &[&Changed]) -> (Vec<Sighting>, Vec<u64>) {
+    let dialect = Dialect::of(path, sides[usize::from(sides[0].len() == 0)]);
+    let [old, new] = [true, false].map(|removed| {
+        let sheet = sides[usize::from(!removed)];
+        let lines = changed.iter().filter(|changed| changed.removed == removed).map(|changed| changed.line);
+        let mut exports = dialect.map(|dialect| symbols(dialect, sheet)).unwrap_or_default();
+        exports.extend(lines.flat_map(|line| declared_by_string(sheet, line)));
+        exports
+    });
+    let (before, after): (HashSet<_>, HashSet<_>) =
+        (old.iter().map(Export::mark).collect(), new.iter().map(Export::mark).collect());
+    let mut by_name: HashMap<&str, Vec<&Export>> = HashMap::new();
+    new.iter().for_each(|export| by_name.entry(&export.name).or_default().push(export));
+    let still_quoted = std::cell::LazyCell::new(|| {
+        (0..sides[1].len()).flat_map(|line| strings(sides[1], line)).collect::<HashSet<_>>()
+    });
+    let broken = |export: &Export| {
+        const OVERLOADS: usize = 32;
+        let (verb, line, removed) = match by_name.get(export.name.as_str()) {
+            None if export.name.strip_prefix("setting ").is_some_and(|name| still_quoted.contains(name)) => {
+                return None;
+            }
+            None => ("removes", export.line, true),
+            Some(now) if now.iter().take(OVERLOADS).any(|now| now.accepts_callers_of(export)) => return None,
+            Some(now) => ("alters", now[0].line, false),
+        };
+        let kind = if export.name.contains(' ') { "the" } else { "public" };
+        let reason = format!("{verb} {kind} {}", export.name);
+        let mark = removed.then(|| export.mark());
+        Some(Sighting { item: Item::Contract, weight: Weight::Plain, line, removed, reason, mark })
+    };
+    let breaks = old.iter().filter(|export| !after.contains(&export.mark())).filter_map(broken).collect();
+    (breaks, after.difference(&before).copied().collect())
+}
+
+impl Export {
+    fn accepts_callers_of(&self, old: &Self) -> bool {
+        self.signature.as_ref().zip(old.signature.as_ref()).is_none_or(|(new, old)| new.accepts_callers_of(old))
+    }
+}
+
+/// Blocks are told by indentation, which every formatter keeps.
+fn symbols(dialect: Dialect, sheet: &Sheet) -> Vec<Export> {
+    struct Block<'a> {
+        indent: usize,
+        owner: &'a str,
+        holds: Holds,
+    }
+    let mut blocks: Vec<Block> = Vec::new();
+    let mut exports = Vec::new();
+    for line in (0..sheet.len()).filter(|&line| !sheet.is_test(line)) {
+        let code = sheet.code(line).trim();
+        if code.is_empty() || code.starts_with(['{', ')', '#', '"', '\'']) || code == "where" {
+            continue;
+        }
+        let indent = sheet.indent(line);
+        blocks.truncate(blocks.partition_point(|block| block.indent < indent));
+        if let Some(block) =
+            blocks.last_mut().filter(|_| dialect == Dialect::Ruby && matches!(code, "private" | "protected"))
+        {
+            block.holds = Holds::Nothing;
+        }
+        let (owner, around) = blocks.last().map_or(("", Holds::Items), |block| (block.owner, block.holds));
+        let declared = dialect.read(code, around);
+        for name in declared.names {
+            let signature = Signature::after(name, sheet.code_from(name), dialect);
+            let name = if owner.is_empty() { name.to_owned() } else { format!("{owner}.{name}") };
+            exports.push(Export { name, signature, line });
+        }
+        blocks.push(Block { indent, owner: declared.owner, holds: declared.holds });
+    }
+    exports
+}
+
+fn strings<'a>(sheet: &'a Sheet, line: usize) -> impl Iterator<Item = &'a str> {
+    sheet.bare(line).split(['"', '\'', '`']).skip(1).step_by(2)
+}
+
+/// Flags, routes and stored names, which are declared by a string.
+fn declared_by_string(sheet: &Sheet, line: usize) -> Vec<Export> {
+    let Some(first) = strings(sheet, line).next() else { return Vec::new() };
+    // A formatter may put the string on the line after the call.
+    let is_continued = line > 0 && sheet.code(line - 1).trim_end().ends_with('(');
+    let calls = [Some(line), is_continued.then(|| line - 1)].into_iter().flatten();
+    let kind = calls.filter_map(|line| DECLARATION.find(&tokens(sheet.code(line))).map(|hit| hit.list).min()).next();
+    let Some((kind, _)) = kind.map(|list| DECLARATIONS[list]) else { return Vec::new() };
+    let names: Vec<_> = match kind {
+        "flag" if first.starts_with('-') => {
+            let flags = strings(sheet, line).take_while(|text| text.starts_with('-'));
+            flags.flat_map(|text| text.split([' ', ',', '=', '|'])).filter(|word| word.starts_with('-')).collect()
+        }
+        "route" if !first.contains('/') => Vec::new(),
+        _ => first.split(' ').take(1).collect(),
+    };
+    names.into_iter().map(|name| Export { name: format!("{kind} {name}"), signature: None, line }).collect()
+}

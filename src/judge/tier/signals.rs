@@ -1,0 +1,203 @@
+//! The table of what a changed line can show. `phrases` describes how a phrase is written.
+
+use super::Item::{self, *};
+use super::Weight::{self, *};
+use Fires::*;
+use Scope::*;
+
+pub struct Signal {
+    pub item: Item,
+    pub weight: Weight,
+    pub fires: Fires,
+    pub scope: Scope,
+    pub reason: &'static str,
+    /// Separated by commas.
+    pub phrases: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fires {
+    /// On an added line.
+    Added,
+    /// On any added, altered or removed line.
+    Touched,
+    /// As `Touched`, and on any line of a function that has the phrase in its name.
+    Subject,
+    /// When an edit brings the phrase in or takes it out, but not when it alters the rest of the line.
+    Counted,
+    /// Only with support: another hint of the row on the line, or a path or function name from [`TOPICS`].
+    Hint,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// Outside strings.
+    Code,
+    /// Also in strings that are keys rather than sentences.
+    Keys,
+    /// In any string too.
+    Anywhere,
+    /// Anywhere in capitals; in lower case only where a string or statement starts.
+    Statement,
+}
+
+const fn row(
+    item: Item,
+    weight: Weight,
+    fires: Fires,
+    scope: Scope,
+    reason: &'static str,
+    phrases: &'static str,
+) -> Signal {
+    Signal { item, weight, fires, scope, reason, phrases }
+}
+
+/// The first row that matches a line gives the reason for its item.
+#[rustfmt::skip]
+pub const SIGNALS: &[Signal] = &[
+    row(Data, Grave, Touched, Statement, "drops stored data",
+        "drop table, drop column, drop database, drop schema, truncate table, drop collection, drop constraint"),
+    row(Data, Grave, Touched, Statement, "deletes stored rows", "delete from"),
+    row(Data, Plain, Touched, Statement, "rewrites stored rows",
+        "update … set … =, replace into, merge into … using, on duplicate key, do update set, on delete cascade"),
+    row(Data, Plain, Touched, Statement, "changes a stored schema",
+        "alter table, alter column, alter type, rename column, rename table, create table, create unique index, \
+         drop index, pragma user version"),
+    row(Data, Grave, Counted, Code, "deletes stored records",
+        "delete many (, . delete one (, . delete all, . destroy all, . delete by id (, and delete (, bulk delete (, \
+         objects … . delete (, query … . delete (, filter … . delete (, where … delete (, where … . del (, \
+         session . delete (, db . delete (, db . … . delete (, prisma . … . delete (, repository . delete, \
+         repo . delete, . destroy !, . destroy ( { where, . remove range (, execute delete, diesel : : delete, \
+         delete object (, delete objects (, delete object command, delete bucket, delete item (, delete doc (, \
+         . flushall (, . flushdb (, . flush all (, . flush db (, redis . del, redis . delete (, \
+         storage . clear (, . drop all (, . drop database (, . drop collection (, . drop table, delete database ("),
+    row(Data, Plain, Counted, Code, "rewrites stored records",
+        "update many (, . update all, bulk update (, objects … . update (, . replace one (, . update column, \
+         . update columns, . bulk write (, execute update async ("),
+    row(Data, Plain, Touched, Code, "changes a stored schema",
+        "= models . … field (, models . foreign key (, = db . column (, = column (, mapped column (, @ column, \
+         @ entity, op . drop, op . alter column, op . add column, schema : : table, schema : : drop, \
+         schema . alter table, create object store (, delete object store (, schema version =, format version =, \
+         db version =, database version =, storage version =, auto migrate ("),
+    row(Data, Plain, Counted, Code, "deletes files",
+        "rmtree (, os . remove (, os . remove all (, unlink (, unlink sync (, rm sync (, fs . rm (, promises . rm (, \
+         rmdir (, rmdir sync (, rimraf (, remove dir all (, remove file (, remove dir (, utils . rm, file . delete (, \
+         files . delete, directory . delete (, delete recursively (, remove item ( at, ftruncate (, os . truncate (, \
+         fs . remove (, fs . remove sync (, empty dir sync ("),
+    row(Data, Plain, Counted, Statement, "deletes files", "rm - rf, rm - fr, rm - r, git reset - - hard, git push - - force"),
+    row(Data, Plain, Counted, Code, "changes how writes are kept whole",
+        "fsync (, fsync sync (, fdatasync (, . sync all (, os . replace (, transaction . atomic, begin transaction, \
+         . rollback (, . begin tx ("),
+    row(Data, Plain, Counted, Code, "moves money",
+        "charges . create (, charge . create (, refunds . create (, refund . create (, payment intents . create (, \
+         payment intent . create (, transfers . create (, payouts . create ("),
+
+    row(Security, Grave, Touched, Keys, "changes certificate checks",
+        "insecure skip verify, reject unauthorized, verify = false, verify ssl, ssl verify, cert none, check hostname, \
+         verify none, verify peer, verifypeer, verifyhost, accept invalid certs, accept invalid hostnames, \
+         unverified context, hostname verifier, trust manager, trust all, certificate validation callback, \
+         custom validation callback, sslmode, verify mode, cert reqs"),
+    row(Security, Grave, Added, Code, "runs text as code",
+        "^eval (, ^exec ( compile, new function (, run in new context (, run in this context (, instance eval (, \
+         class eval (, create function ( $"),
+    row(Security, Grave, Counted, Code, "deserialises unsafely",
+        "pickle . load, pickle . loads, marshal . load, marshal . loads, yaml . unsafe load, yaml . load ( … yaml . loader, \
+         ^unserialize (, object input stream (, binary formatter, enable default typing"),
+    row(Security, Grave, Counted, Code, "runs a command through a shell",
+        "shell = true, shell : true, ^shell exec (, ^passthru (, use shell execute = true"),
+    row(Security, Grave, Counted, Keys, "writes markup without escaping",
+        "dangerously set inner html, mark safe (, . html safe, bypass security trust, autoescape = false, v - html, \
+         template . html (, html . raw ("),
+    row(Security, Grave, Added, Anywhere, "holds a private key",
+        "begin private key, begin rsa private key, begin ec private key, begin openssh private key"),
+    row(Security, Plain, Subject, Keys, "changes an access check",
+        "has permission*, has perm, check permission*, require permission*, requires permission*, permission required, \
+         permission classes, permission denied (, has role, has any role, require role, requires role*, roles allowed, \
+         check role, is admin, require admin, admin required, admin only, is superuser, is staff, login required, \
+         require login, require auth, requires auth, require user, check auth, auth required, ensure logged in, \
+         authenticat*, unauthenticat*, authoriz*, authoris*, unauthoriz*, auth guard, auth middleware, use guards, \
+         allow anonymous, allow any, permit all, has authority, can access, has access, check access, access denied, \
+         access control, is owner, status forbidden, status . forbidden, status code : : forbidden, response forbidden, \
+         forbidden error, forbidden exception, status ( 401, status ( 403, abort ( 401, abort ( 403, code = 401, \
+         code = 403, allowed to ?, row level security"),
+    row(Security, Plain, Touched, Statement, "changes database rights",
+        "grant all, grant select, grant insert, grant update, grant usage, revoke … on … from, create policy, \
+         drop policy, alter policy, create role, alter role, security definer"),
+    row(Security, Plain, Subject, Keys, "handles credentials",
+        "credential*, api key, apikey, secret key, client secret, access key, private key, signing key, access token, \
+         refresh token, auth token, api token, id token, session token, reset token, bearer, jwt, jwk, jwks, oauth, \
+         oauth2, oidc, saml, totp, passphrase, password hash, hash password, hashed password, check password, \
+         verify password, validate password, compare password, set password, reset password, change password, \
+         min password, password min, verify token, validate token, revoke token, session secret, webhook secret, \
+         secrets ., keychain, keyring, key store, keystore"),
+    row(Security, Plain, Subject, Code, "changes cryptography",
+        "bcrypt, scrypt, argon2, pbkdf2, hmac, encrypt, decrypt, cipher, cipheriv, ciphers, compare digest, \
+         timing safe, constant time, secure compare, hash equals, verify signature, check signature, secure random, \
+         ssl context, tls config, tls . config, tls version, version tls12, version tls10, version tls11"),
+    row(Security, Plain, Subject, Keys, "changes a guard",
+        "csrf, xsrf, cors, forgery, content security policy, allow origin, allowed origins, allow origins, allowed hosts, \
+         trusted hosts, trusted proxies, trust proxy, http only, httponly, same site, samesite, cookie secure, \
+         strict transport, x frame options, x - frame - options, sanitiz*, sanitis*, escape html, html escape, \
+         html . escape, htmlspecialchars, escapeshellarg, shlex . quote, dom purify, xss, ssrf, path traversal, \
+         safe join, secure join, safe path, safe url, safe redirect, rate limit, rate limiter, sandbox*, seccomp, \
+         external entities, resolve entities, external - general - entities, disallow - doctype, _ _ proto _ _, \
+         node integration, context isolation, privileged, allow privilege escalation"),
+    row(Security, Plain, Counted, Code, "changes file or process rights",
+        "chmod, fchmod, chown, fchown, lchown, umask, setuid, setgid, seteuid, chroot, set permissions (, o nofollow"),
+    row(Security, Context, Hint, Keys, "changes sign-in or access logic",
+        "password, passwd, secret, token, tokens, session, cookie, role, roles, permission, permissions, admin, \
+         expir*, ttl, login, logout, signature, nonce, salt, scope, scopes, auth, allowlist, whitelist, denylist, \
+         lockout, certificate, acl"),
+
+    row(Concurrency, Plain, Counted, Code, "changes locking",
+        "mutex, rw lock, rwlock, rlock, runlock, . lock (, . unlock (, . try lock (, ^lock (, with … lock :, \
+         lock . acquire, lock . release, lock . read (, lock . write (, acquire lock, release lock, reentrant lock, \
+         read write lock, ns lock, semaphore, condvar, ^synchronized, . synchronize, flock (, lockf (, file lock (, \
+         select for update, advisory lock, advisory xact lock, monitor . enter, sync . once, sync . cond, sync . map, \
+         . notify all (, . notify one (, critical section, spin lock, lock guard, unique lock"),
+    row(Concurrency, Plain, Counted, Code, "changes threads or tasks",
+        "thread : : spawn, thread : : scope, thread : : builder, tokio : : spawn, task : : spawn, spawn blocking, \
+         join set, par iter, rayon : :, threading ., multiprocessing ., thread pool, process pool, concurrent . futures, \
+         asyncio . gather, create task ( , ensure future, task group, run in executor, to thread (, new thread, \
+         thread . new, ^thread (, std : : thread, std : : async, pthread, executor service, executors . new, \
+         supply async, run async (, parallel stream, parallel . for, task . run (, task . when all, new worker (, \
+         worker threads, ^go func, wait group, errgroup, dispatch queue, task . detached, global scope, dispatchers ., \
+         promise . all (, promise . all settled (, promise . race (, thread local, unsafe impl … send, unsafe impl … sync"),
+    row(Concurrency, Plain, Counted, Code, "changes channels or atomics",
+        "^chan, mpsc, oneshot, crossbeam, select !, ^select { , blocking queue, concurrent hash map, concurrent dictionary, \
+         atomic bool, atomic boolean, atomic usize, atomic u32, atomic u64, atomic i32, atomic i64, atomic ptr, \
+         atomic integer, atomic long, atomic reference, atomic . add, atomic . load, atomic . store, std : : atomic, \
+         atomics ., interlocked ., compare exchange, compare and swap, compare and set, fetch add, fetch sub, \
+         ordering : : relaxed, ordering : : acquire, ordering : : release, ordering : : acq rel, seq cst, ^volatile, \
+         shared array buffer, count down latch"),
+];
+
+/// Words of a path or function name that turn a hint into a risk.
+pub const TOPICS: &str = "auth, authn, authz, authenticat*, authoriz*, security, login, logout, signin, sign in, \
+    password, passwords, permission, permissions, session, sessions, oauth, jwt, credential*, secrets, acl, rbac, \
+    policy, policies, guard, guards, crypto";
+
+/// Calls that hand their first argument to a shell. They are a risk when that argument is put together at run time.
+pub const SHELLS: &str = "os . system (, os . popen (, ^system (, ^popen (, ^exec (, exec sync (, exec async (, \
+    process . exec (, runtime ( ) . exec (, getoutput (, sh … - c, bash … - c";
+
+/// Lines that declare a command-line flag, a route or a stored name in their first string.
+pub const DECLARATIONS: [(&str, &str); 4] = [
+    (
+        "flag",
+        "add argument (, add option (, add parser (, . option (, required option (, . command (, . long (, \
+              long =, flag . … (, flags ( ) . … (, opts . on, parser . on, typer . option (",
+    ),
+    (
+        "route",
+        "app . get (, app . post (, app . put (, app . patch (, app . delete (, router . get (, router . post (, \
+               router . put (, router . patch (, router . delete (, . route (, mapping (, handle func (, route : :, \
+               . map get (, . map post (, [ http get (, [ http post (, ^r . get (, ^r . post (, ^path (",
+    ),
+    ("field", "serde ( rename, json property (, json property name (, serialized name (, serial name ("),
+    (
+        "setting",
+        "getenv (, environ . get (, environ [, env : : var (, env : : var os (, lookup env (, env . fetch (, \
+                 get environment variable (",
+    ),
+];
