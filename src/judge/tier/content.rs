@@ -3,18 +3,27 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::mask::holds_secret;
+use super::changed::Changed;
 use super::phrases::{Hit, Phrases, Token, tokens};
-use super::sheet::{Changed, Sheet};
-use super::signals::{Fires, SHELLS, SIGNALS, Scope, Signal, TOPICS};
-use super::{Item, Sighting, Weight};
+use super::role::has;
+use super::sheet::Sheet;
+use super::signals::{Fires, SIGNALS, Scope, Signal};
+use super::{Item, Sighting, Weight, danger};
+use crate::source::words::all_words;
 
 static TABLE: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(SIGNALS.iter().map(|signal| signal.phrases)));
-static TOPIC: LazyLock<Phrases> = LazyLock::new(|| Phrases::new([TOPICS]));
-static SHELL: LazyLock<Phrases> = LazyLock::new(|| Phrases::new([SHELLS]));
+static TOPICS: LazyLock<Phrases> = LazyLock::new(|| {
+    Phrases::new(SIGNALS.iter().map(|signal| match signal.fires {
+        Fires::Hint(topics) | Fires::Within(topics) => topics,
+        _ => "",
+    }))
+});
+
+/// A longer line is minified: whatever it has, it had before too.
+const LONG_LINE: usize = 1000;
 
 pub fn sightings(path: &str, sides: [&Sheet; 2], edits: &[Vec<Changed>]) -> Vec<Sighting> {
-    let is_topical = TOPIC.are_in(path);
+    let path_topics = topics(path);
     let mut found = Vec::new();
     for edit in edits {
         let hits: Vec<_> = edit.iter().map(|changed| hits(changed.sheet(sides), changed.line)).collect();
@@ -22,54 +31,86 @@ pub fn sightings(path: &str, sides: [&Sheet; 2], edits: &[Vec<Changed>]) -> Vec<
         for (changed, hits) in edit.iter().zip(&hits) {
             hits.iter().for_each(|hit| *balance.entry(hit.phrase).or_default() += changed.sign());
         }
+        let before = found.len();
         for (changed, hits) in edit.iter().zip(&hits) {
             let sheet = changed.sheet(sides);
-            let function = sheet.function_name(changed.line);
-            let fires = |hit: &&Hit| match SIGNALS[hit.list].fires {
-                Fires::Added => !changed.removed,
-                Fires::Touched | Fires::Subject => true,
-                Fires::Counted => balance[hit.phrase].signum() == changed.sign(),
-                Fires::Hint => {
-                    is_topical
-                        || TOPIC.are_in(function)
-                        || hits.iter().any(|other| other.list == hit.list && !share_stem(other.phrase, hit.phrase))
+            let is_topical =
+                |row| path_topics.contains(&row) || topics(sheet.function_name(changed.line)).contains(&row);
+            let fires = |hit: &&Hit| {
+                let is_counted = balance[hit.phrase].signum() == changed.sign();
+                match SIGNALS[hit.list].fires {
+                    Fires::Added if changed.removed => false,
+                    Fires::Counted => is_counted,
+                    Fires::Hint(_) | Fires::Within(_) if sheet.raw(changed.line).len() > LONG_LINE => false,
+                    _ if sheet.raw(changed.line).len() > LONG_LINE => is_counted,
+                    Fires::Added | Fires::Touched | Fires::Subject => true,
+                    Fires::Within(_) => is_topical(hit.list),
+                    Fires::Hint(_) => is_topical(hit.list) || hits.iter().any(|other| supports(other, hit)),
                 }
             };
             let mut rows: Vec<_> = hits.iter().filter(fires).map(|hit| hit.list).collect();
             rows.sort_unstable();
             rows.dedup_by_key(|row| SIGNALS[*row].item);
-            let mut seen: Vec<_> = rows.into_iter().map(|row| sighted(changed, &SIGNALS[row])).collect();
-            if let Some(reason) = danger(sheet, changed) {
-                seen.retain(|sighting| sighting.item != Item::Security);
-                seen.push(changed.sighting(Item::Security, Weight::Grave, reason));
-            }
-            if seen.is_empty() {
-                seen.extend(subject_of(function).map(|signal| {
-                    changed.sighting(signal.item, Weight::Context, &format!("{} in {function}", signal.reason))
-                }));
-            }
-            found.append(&mut seen);
+            let danger = danger::on_line(sheet, changed);
+            found.extend(danger.map(|reason| changed.sighting(Item::Security, Weight::Grave, reason)));
+            found.extend(rows.into_iter().map(|row| sighted(changed, &SIGNALS[row])));
+        }
+        if found.len() == before {
+            found.extend(edit.iter().filter_map(|changed| by_context(changed.sheet(sides), changed)));
         }
     }
     found
 }
 
+/// The rows whose topics the text names.
+fn topics(text: &str) -> Vec<usize> {
+    TOPICS.find(&tokens(text)).map(|hit| hit.list).collect()
+}
+
+/// A line that shows nothing itself may steer, or be part of, something that does.
+fn by_context(sheet: &Sheet, changed: &Changed) -> Option<Sighting> {
+    let function = sheet.function_name(changed.line);
+    let subject = TABLE.find(&tokens(function)).map(|hit| &SIGNALS[hit.list]).find(|row| row.fires == Fires::Subject);
+    if let Some(signal) = subject.filter(|_| !is_chatter(sheet.code(changed.line))) {
+        return Some(changed.sighting(signal.item, Weight::Context, &format!("{} in {function}", signal.reason)));
+    }
+    let related = sheet.related(changed.line).into_iter().filter(|&line| sheet.raw(line).len() <= LONG_LINE);
+    let signal = related.flat_map(|line| hits(sheet, line)).map(|hit| &SIGNALS[hit.list]).find(|signal| {
+        signal.weight != Weight::Context && signal.item != Item::Concurrency && !is_chatter(sheet.code(changed.line))
+    })?;
+    Some(changed.sighting(signal.item, Weight::Context, &as_alteration(signal.reason)))
+}
+
+/// The line only logs, or is only a bracket or a sentence.
+fn is_chatter(code: &str) -> bool {
+    let mut names =
+        all_words(code).map(|(_, name)| name.to_ascii_lowercase()).skip_while(|name| has("self this", name));
+    names
+        .next()
+        .map_or(!code.trim().is_empty(), |first| has("log logger logging console print println eprintln puts", &first))
+}
+
+fn as_alteration(reason: &str) -> String {
+    if reason.starts_with("changes ") { reason.to_owned() } else { format!("changes code that {reason}") }
+}
+
 fn sighted(changed: &Changed, signal: &Signal) -> Sighting {
-    match (changed.removed, signal.reason.strip_prefix("changes ")) {
-        (true, Some(what)) if changed.is_deletion && what.starts_with('a') => {
-            changed.sighting(signal.item, Weight::Grave, &format!("removes {what}"))
+    let object =
+        signal.reason.strip_prefix("changes ").filter(|object| object.starts_with("a ") || object.starts_with("an "));
+    match object {
+        Some(object) if changed.is_deletion => {
+            changed.sighting(signal.item, Weight::Grave, &format!("removes {object}"))
         }
-        (true, None) => changed.sighting(signal.item, Weight::Plain, &format!("changes code that {}", signal.reason)),
+        _ if changed.removed => {
+            changed.sighting(signal.item, signal.weight.max(Weight::Plain), &as_alteration(signal.reason))
+        }
         _ => changed.sighting(signal.item, signal.weight, signal.reason),
     }
 }
 
-fn share_stem(one: &str, other: &str) -> bool {
-    one.starts_with(other) || other.starts_with(one)
-}
-
-fn subject_of(function: &str) -> Option<&'static Signal> {
-    TABLE.find(&tokens(function)).map(|hit| &SIGNALS[hit.list]).find(|signal| signal.fires == Fires::Subject)
+/// `token` and `tokens` are one hint.
+fn supports(one: &Hit, other: &Hit) -> bool {
+    one.list == other.list && !one.phrase.starts_with(other.phrase) && !other.phrase.starts_with(one.phrase)
 }
 
 fn hits(sheet: &Sheet, line: usize) -> Vec<Hit> {
@@ -85,7 +126,8 @@ fn hits(sheet: &Sheet, line: usize) -> Vec<Hit> {
             Scope::Code => is_code,
             Scope::Keys => is_code || is_key(bare, first, last),
             Scope::Anywhere => true,
-            Scope::Statement => is_statement(bare, first, last, !is_code || sheet.has_bare_statements),
+            Scope::Statement => is_statement(bare, first, !is_code || sheet.has_bare_statements),
+            Scope::Capitals => is_statement(bare, first, false),
         }
     };
     TABLE.find(&tokens).filter(in_scope).collect()
@@ -111,38 +153,10 @@ fn is_key(line: &str, first: &Token, last: &Token) -> bool {
     is_whole && (!is_label || key == "Authorization")
 }
 
-fn is_statement(line: &str, first: &Token, last: &Token, may_be_lower: bool) -> bool {
-    let is_spaced = line[first.at + first.text.len()..=last.at].starts_with(char::is_whitespace);
+fn is_statement(line: &str, first: &Token, may_be_lower: bool) -> bool {
+    let is_spaced = line[first.at + first.text.len()..].starts_with(char::is_whitespace);
     let opens = || line[..first.at].trim_end().chars().next_back().is_none_or(|c| "\"'`;(&|:@".contains(c));
     is_spaced
         && (!first.text.contains(char::is_lowercase)
             || may_be_lower && first.text.starts_with(char::is_lowercase) && opens())
-}
-
-/// Dangers that lie in the shape of an added line rather than in its words.
-fn danger(sheet: &Sheet, changed: &Changed) -> Option<&'static str> {
-    if changed.removed {
-        return None;
-    }
-    let (bare, code) = (sheet.bare(changed.line), sheet.code(changed.line));
-    let is_composed = |text: &str| {
-        ["${", "#{", "\" +", "' +", "\"+", "'+", "\" %", "' %", ".format(", "Sprintf(", "format!(", "\" . $", "' . $"]
-            .iter()
-            .any(|join| text.contains(join))
-            || ["f\"", "f'", "$\""].iter().any(|start| text.contains(start)) && text.contains('{')
-    };
-    if holds_secret(bare) {
-        return Some("holds a secret");
-    }
-    if !is_composed(bare) {
-        return None;
-    }
-    let tokens = tokens(bare);
-    let is_call = |hit: Hit| hit.phrase.ends_with('c') || !sheet.is_quoted(changed.line, tokens[hit.tokens.start].at);
-    if SHELL.find(&tokens).any(is_call) {
-        return Some("builds a shell command from values");
-    }
-    let is_query = bare.contains("WHERE ") && bare.contains("SELECT ") && !code.contains("sql`");
-    (is_query && bare.rsplit_once("WHERE ").is_some_and(|(_, rest)| is_composed(rest) || rest.contains('{')))
-        .then_some("builds a query from values")
 }

@@ -66,12 +66,13 @@ impl Dialect {
         })
     }
 
-    pub fn read(self, code: &str, around: Holds) -> Declared<'_> {
+    /// `is_index` is for a package's `__init__.py`, whose imports are its exports.
+    pub fn read(self, code: &str, around: Holds, is_index: bool) -> Declared<'_> {
         let only = |names, holds| Declared { names, owner: "", holds };
         if around == Holds::Nothing {
             return only(Vec::new(), Holds::Nothing);
         }
-        if let Some(names) = self.re_exports(code).filter(|_| around == Holds::Items) {
+        if let Some(names) = self.re_exports(code, is_index).filter(|_| around == Holds::Items) {
             return only(names, if code.ends_with(['{', '(']) { Holds::OpenMembers } else { Holds::Nothing });
         }
         if let Some(block) = self.unnamed_block(code) {
@@ -122,9 +123,10 @@ impl Dialect {
     }
 
     /// The names that a line passes on from elsewhere.
-    fn re_exports(self, code: &str) -> Option<Vec<&str>> {
+    fn re_exports(self, code: &str, is_index: bool) -> Option<Vec<&str>> {
         let list = match self {
             Self::Rust => code.strip_prefix("pub use ")?,
+            Self::Python if is_index => code.strip_prefix("from .")?.split_once(" import ")?.1,
             Self::Go => return has("const var", code.strip_suffix(" (")?).then(Vec::new),
             Self::Script => match code.trim_start_matches("module.").strip_prefix("exports") {
                 Some(member) if member.starts_with('.') => return Some(names_in(member).take(1).collect()),

@@ -1,27 +1,28 @@
 //! What a file offers to others, and which of it a change takes away or alters.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
 
+use super::changed::Changed;
 use super::declaration::{Dialect, Holds};
-use super::phrases::{Phrases, tokens};
-use super::sheet::{Changed, Sheet};
-use super::signals::DECLARATIONS;
+use super::labels;
+use super::sheet::{LONGEST_NAME, Sheet};
 use super::signature::Signature;
 use super::{Item, Sighting, Weight, mark_of};
 
-static DECLARATION: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(DECLARATIONS.map(|(_, phrases)| phrases)));
-
 pub struct Export {
     /// With its owner, such as `Jar.open`, or its kind, such as `flag --all`.
-    name: String,
-    signature: Option<Signature>,
-    line: usize,
+    pub name: String,
+    pub signature: Option<Signature>,
+    pub line: usize,
 }
 
 impl Export {
-    pub fn mark(&self) -> u64 {
+    fn mark(&self) -> u64 {
         mark_of((&self.name, &self.signature))
+    }
+
+    fn accepts_callers_of(&self, old: &Self) -> bool {
+        self.signature.as_ref().zip(old.signature.as_ref()).is_none_or(|(new, old)| new.accepts_callers_of(old))
     }
 }
 
@@ -31,8 +32,9 @@ pub fn compare(path: &str, sides: [&Sheet; 2], changed: &[&Changed]) -> (Vec<Sig
     let [old, new] = [true, false].map(|removed| {
         let sheet = sides[usize::from(!removed)];
         let lines = changed.iter().filter(|changed| changed.removed == removed).map(|changed| changed.line);
-        let mut exports = dialect.map(|dialect| symbols(dialect, sheet)).unwrap_or_default();
-        exports.extend(lines.flat_map(|line| declared_by_string(sheet, line)));
+        let mut exports =
+            dialect.map(|dialect| symbols(dialect, sheet, path.ends_with("__init__.py"))).unwrap_or_default();
+        exports.extend(lines.flat_map(|line| labels::on_line(sheet, line)));
         exports
     });
     let (before, after): (HashSet<_>, HashSet<_>) =
@@ -40,7 +42,7 @@ pub fn compare(path: &str, sides: [&Sheet; 2], changed: &[&Changed]) -> (Vec<Sig
     let mut by_name: HashMap<&str, Vec<&Export>> = HashMap::new();
     new.iter().for_each(|export| by_name.entry(&export.name).or_default().push(export));
     let still_quoted = std::cell::LazyCell::new(|| {
-        (0..sides[1].len()).flat_map(|line| strings(sides[1], line)).collect::<HashSet<_>>()
+        (0..sides[1].len()).flat_map(|line| labels::strings(sides[1], line)).collect::<HashSet<_>>()
     });
     let broken = |export: &Export| {
         const OVERLOADS: usize = 32;
@@ -61,14 +63,8 @@ pub fn compare(path: &str, sides: [&Sheet; 2], changed: &[&Changed]) -> (Vec<Sig
     (breaks, after.difference(&before).copied().collect())
 }
 
-impl Export {
-    fn accepts_callers_of(&self, old: &Self) -> bool {
-        self.signature.as_ref().zip(old.signature.as_ref()).is_none_or(|(new, old)| new.accepts_callers_of(old))
-    }
-}
-
 /// Blocks are told by indentation, which every formatter keeps.
-fn symbols(dialect: Dialect, sheet: &Sheet) -> Vec<Export> {
+fn symbols(dialect: Dialect, sheet: &Sheet, is_index: bool) -> Vec<Export> {
     struct Block<'a> {
         indent: usize,
         owner: &'a str,
@@ -89,36 +85,17 @@ fn symbols(dialect: Dialect, sheet: &Sheet) -> Vec<Export> {
             block.holds = Holds::Nothing;
         }
         let (owner, around) = blocks.last().map_or(("", Holds::Items), |block| (block.owner, block.holds));
-        let declared = dialect.read(code, around);
+        let declared = dialect.read(code, around, is_index);
         for name in declared.names {
             let signature = Signature::after(name, sheet.code_from(name), dialect);
             let name = if owner.is_empty() { name.to_owned() } else { format!("{owner}.{name}") };
             exports.push(Export { name, signature, line });
         }
-        blocks.push(Block { indent, owner: declared.owner, holds: declared.holds });
+        blocks.push(Block {
+            indent,
+            owner: &declared.owner[..declared.owner.floor_char_boundary(LONGEST_NAME)],
+            holds: declared.holds,
+        });
     }
     exports
-}
-
-fn strings<'a>(sheet: &'a Sheet, line: usize) -> impl Iterator<Item = &'a str> {
-    sheet.bare(line).split(['"', '\'', '`']).skip(1).step_by(2)
-}
-
-/// Flags, routes and stored names, which are declared by a string.
-fn declared_by_string(sheet: &Sheet, line: usize) -> Vec<Export> {
-    let Some(first) = strings(sheet, line).next() else { return Vec::new() };
-    // A formatter may put the string on the line after the call.
-    let is_continued = line > 0 && sheet.code(line - 1).trim_end().ends_with('(');
-    let calls = [Some(line), is_continued.then(|| line - 1)].into_iter().flatten();
-    let kind = calls.filter_map(|line| DECLARATION.find(&tokens(sheet.code(line))).map(|hit| hit.list).min()).next();
-    let Some((kind, _)) = kind.map(|list| DECLARATIONS[list]) else { return Vec::new() };
-    let names: Vec<_> = match kind {
-        "flag" if first.starts_with('-') => {
-            let flags = strings(sheet, line).take_while(|text| text.starts_with('-'));
-            flags.flat_map(|text| text.split([' ', ',', '=', '|'])).filter(|word| word.starts_with('-')).collect()
-        }
-        "route" if !first.contains('/') => Vec::new(),
-        _ => first.split(' ').take(1).collect(),
-    };
-    names.into_iter().map(|name| Export { name: format!("{kind} {name}"), signature: None, line }).collect()
 }

@@ -1,7 +1,8 @@
 //! The risk of one changed file.
 
+use super::changed::{Changed, changed_lines};
 use super::role::Role;
-use super::sheet::{self, Changed, Sheet};
+use super::sheet::Sheet;
 use super::{Item, Risk, Sighting, Tier, Weight, content, exports, manifest, mask};
 use crate::scan::delta::{Delta, Side};
 
@@ -61,7 +62,7 @@ impl FileRisk {
             .map(|(path, side)| Sheet::new(path, side.map_or(Some(""), |side| side.text)?));
         let [Some(old), Some(new)] = sheets else { return self.note_unreadable(role, delta) };
         let sides = [&old, &new];
-        let edits = sheet::changed_lines(sides, delta.edits);
+        let edits = changed_lines(sides, delta.edits);
         let changed: Vec<&Changed> = edits.iter().flatten().collect();
         let every =
             |item, reason| changed.iter().map(|line| line.fixed_sighting(item, Weight::Context, reason)).collect();

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::phrases::Phrases;
-use super::sheet::{Changed, Sheet};
+use super::changed::Changed;
+use super::phrases::{Phrases, tokens};
+use super::sheet::Sheet;
 use super::{Item, Sighting, Weight};
 
 /// Found in a line's key, or in a section or block around it.
@@ -11,10 +12,10 @@ const KEYS: [(Item, &str, &str); 4] = [
     (
         Item::Delivery,
         "changes dependencies",
-        "dependenc*, require, requires, overrides, resolutions, engines, package manager, rust - version, patch ., \
-         build - system, repositories, plugins, plugin, parent, package reference, target framework, find package, \
+        "dependenc*, require, requires, overrides, resolutions, engines, package manager, rust version, patch ., \
+         build system, repositories, plugins, plugin, parent, package reference, target framework, find package, \
          fetch content, ^implementation, ^api, ^classpath, runtime only, compile only, test implementation, \
-         . package (, imports, deps, uv . sources, . version >",
+         . package (, imports, deps, uv . sources",
     ),
     (
         Item::Delivery,
@@ -53,7 +54,7 @@ fn kinds_of_lines(sheet: &Sheet) -> Vec<Option<usize>> {
         }
         let indent = sheet.indent(line);
         blocks.truncate(blocks.partition_point(|block| block.0 < indent));
-        let own = KEY.find(&super::phrases::tokens(key_of(text))).map(|hit| hit.list).min();
+        let own = KEY.find(&tokens(key_of(text))).map(|hit| hit.list).min();
         if indent == 0 && text.starts_with('[') {
             section = own;
         }

@@ -3,10 +3,13 @@
 //! [`FileRisk`] judges one file and can be cached; [`Assessment`] joins the files and cancels what only moved.
 
 mod assessment;
+mod changed;
 mod content;
+mod danger;
 mod declaration;
 mod exports;
 mod file;
+mod labels;
 mod manifest;
 mod mask;
 mod phrases;

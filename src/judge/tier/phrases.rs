@@ -1,4 +1,4 @@
-//! Finds phrases in a line, whatever its naming style: `has role` is in `hasRole`, `has_role` and `HAS_ROLE`.
+//! Finds phrases in a line, whatever its naming style: `has role` is in `hasRole`, `HAS_ROLE` and `has-role`.
 //!
 //! A phrase is lower-case words and single punctuation marks with spaces between. `^word` must be a whole name
 //! that is not a member of something, `word*` is a prefix of four letters or more, and `…` skips a few tokens.
@@ -38,10 +38,11 @@ pub fn tokens(line: &str) -> Vec<Token<'_>> {
     found
 }
 
-/// Quotes, and an underscore on its own. Doubled ones are part of names such as `__proto__`.
+/// Quotes, a hyphen that joins words, and an underscore on its own. Doubled ones belong to names like `__proto__`.
 fn is_dropped(bytes: &[u8], at: usize) -> bool {
     match bytes[at] {
         b'_' => bytes.get(at + 1) != Some(&b'_') && (at == 0 || bytes[at - 1] != b'_'),
+        b'-' => at > 0 && bytes[at - 1].is_ascii_alphabetic() && bytes.get(at + 1).is_some_and(u8::is_ascii_alphabetic),
         byte => b"\"'`".contains(&byte),
     }
 }
@@ -68,7 +69,7 @@ impl Phrases {
     pub fn new(lists: impl IntoIterator<Item = &'static str>) -> Self {
         let mut entries = Vec::new();
         for (list, phrases) in lists.into_iter().enumerate() {
-            for phrase in phrases.split(',').map(str::trim) {
+            for phrase in phrases.split(',').map(str::trim).filter(|phrase| !phrase.is_empty()) {
                 let first = phrase.split(' ').next().unwrap_or(phrase);
                 entries.push((key(first.trim_start_matches('^')), list, phrase));
             }

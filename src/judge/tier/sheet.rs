@@ -1,12 +1,16 @@
-//! One side of a file by line, and the lines whose change means something. Lines count from 0.
+//! One side of a file by line. Lines count from 0.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use super::mark_of;
 use super::role::has;
-use super::{Item, Sighting, Weight, mark_of};
-use crate::git::Edit;
+use crate::source::words::all_words;
 use crate::source::{Function, Language, Outline, SpanKind, file_name};
+
+pub const LONGEST_NAME: usize = 200;
+/// How many lines away a related line may be.
+const NEAR: usize = 4;
 
 pub struct Sheet<'a> {
     outline: Outline<'a>,
@@ -72,6 +76,28 @@ impl<'a> Sheet<'a> {
         self.outline.is_test_line(number(line))
     }
 
+    /// The first lines that a condition governs, or the lines that a continued statement began with.
+    pub fn related(&self, line: usize) -> Vec<usize> {
+        let code = self.code(line).trim_start_matches([' ', '\t', '}']);
+        if all_words(code).next().is_some_and(|(at, word)| at == 0 && has("if elif elsif else unless guard", word)) {
+            let is_governed = |&next: &usize| self.indent(next) > self.indent(line) || self.code(next).trim() == "{";
+            return (line + 1..self.len()).take(NEAR / 2).take_while(is_governed).collect();
+        }
+        let continues = |&earlier: &usize| {
+            let is_in_string =
+                self.start(earlier + 1).checked_sub(1).is_some_and(|end| self.outline.span_at(end).is_some());
+            let is_in_query = self.outline.language() == Language::Sql && !self.code(earlier).trim_end().ends_with(';');
+            is_in_string || is_in_query || self.code(earlier + 1).trim_start().starts_with('.')
+        };
+        let mut lines: Vec<_> = (0..line).rev().take(NEAR).take_while(continues).collect();
+        let opener = (0..line).rev().take(NEAR).find(|&earlier| self.indent(earlier) < self.indent(line));
+        lines.extend(opener.filter(|&opener| {
+            let code = self.code(opener).trim_end();
+            code.ends_with(['(', '[']) || code.ends_with("({") || code.ends_with(", {")
+        }));
+        lines
+    }
+
     /// Empty outside functions.
     pub fn function_name(&self, line: usize) -> &str {
         self.function(line).map_or("", |function| function.name)
@@ -90,7 +116,7 @@ impl<'a> Sheet<'a> {
             };
             (0..self.len()).map(number).map(owner).collect()
         });
-        Some(&functions[(*owners.get(line)?)? as usize])
+        Some(&functions[(*owners.get(line)?)? as usize]).filter(|function| function.name.len() <= LONGEST_NAME)
     }
 
     fn start(&self, line: usize) -> usize {
@@ -98,14 +124,14 @@ impl<'a> Sheet<'a> {
     }
 
     /// What is left of a line when formatting is set aside.
-    fn essence(&self, line: usize) -> impl Iterator<Item = u8> {
+    pub fn essence(&self, line: usize) -> impl Iterator<Item = u8> {
         let text = self.bare(line).trim_end().trim_end_matches([',', ';']);
         let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b',');
         bytes.map(|byte| if byte == b'\'' { b'"' } else { byte })
     }
 
     /// A digest of the own lines of each function, by name.
-    fn bodies(&self) -> HashMap<&str, u64> {
+    pub fn bodies(&self) -> HashMap<&str, u64> {
         let mut bodies = HashMap::new();
         for line in 0..self.len() {
             let essence: Vec<_> = self.essence(line).collect();
@@ -134,74 +160,4 @@ fn stand_in(path: &str, text: &str) -> &'static str {
         _ if text.starts_with("#!") => ".sh",
         _ => ".yml",
     }
-}
-
-/// An added or removed line.
-pub struct Changed {
-    pub line: usize,
-    pub removed: bool,
-    /// Its edit puts nothing in its place.
-    pub is_deletion: bool,
-    /// The same for the same line in a function of the same name, in any file.
-    pub mark: u64,
-}
-
-impl Changed {
-    pub fn sheet<'s, 'a>(&self, sides: [&'s Sheet<'a>; 2]) -> &'s Sheet<'a> {
-        sides[usize::from(!self.removed)]
-    }
-
-    pub fn sign(&self) -> isize {
-        if self.removed { -1 } else { 1 }
-    }
-
-    pub fn sighting(&self, item: Item, weight: Weight, reason: &str) -> Sighting {
-        Sighting {
-            item,
-            weight,
-            line: self.line,
-            removed: self.removed,
-            reason: reason.to_owned(),
-            mark: Some(self.mark),
-        }
-    }
-
-    /// A sighting that stands even if the line only moved.
-    pub fn fixed_sighting(&self, item: Item, weight: Weight, reason: &str) -> Sighting {
-        Sighting { mark: None, ..self.sighting(item, weight, reason) }
-    }
-}
-
-/// The lines of each edit, less comments, tests, and what was only indented or wrapped anew.
-pub fn changed_lines(sides: [&Sheet; 2], edits: &[Edit]) -> Vec<Vec<Changed>> {
-    let whole = [Edit { old: 0..sides[0].len(), new: 0..sides[1].len() }];
-    let is_whole = sides.iter().any(|sheet| sheet.len() == 0);
-    let bodies = std::cell::LazyCell::new(|| sides.map(Sheet::bodies));
-    let of_edit = |edit: &Edit| {
-        let [old, new] = [(sides[0], &edit.old), (sides[1], &edit.new)].map(|(sheet, lines)| {
-            let lines = lines.clone().filter(|&line| !sheet.is_test(line));
-            lines
-                .map(|line| (line, sheet.essence(line).collect::<Vec<_>>()))
-                .filter(|(_, text)| !text.is_empty())
-                .collect::<Vec<_>>()
-        });
-        if old.iter().flat_map(|(_, text)| text).eq(new.iter().flat_map(|(_, text)| text)) {
-            return Vec::new();
-        }
-        let mut changed = Vec::new();
-        for (removed, lines, others) in [(true, &old, &new), (false, &new, &old)] {
-            let others: HashSet<_> = others.iter().map(|(_, text)| text).collect();
-            for (line, text) in lines.iter().filter(|(_, text)| !others.contains(text)) {
-                let name = sides[usize::from(!removed)].function_name(*line);
-                // Within a function that stays and changes, the place of a line matters.
-                let is_reworked = !is_whole
-                    && !name.is_empty()
-                    && bodies[0].get(name).zip(bodies[1].get(name)).is_some_and(|(old, new)| old != new);
-                let mark = mark_of((text, name, is_reworked.then_some(removed)));
-                changed.push(Changed { line: *line, removed, is_deletion: removed && new.is_empty(), mark });
-            }
-        }
-        changed
-    };
-    (if is_whole { &whole[..] } else { edits }).iter().map(of_edit).collect()
 }

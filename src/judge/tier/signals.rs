@@ -25,8 +25,10 @@ pub enum Fires {
     Subject,
     /// When an edit brings the phrase in or takes it out, but not when it alters the rest of the line.
     Counted,
-    /// Only with support: another hint of the row on the line, or a path or function name from [`TOPICS`].
-    Hint,
+    /// Only with support: another phrase of the row on the line, or one of these topics in the path or function name.
+    Hint(&'static str),
+    /// Only with one of these topics in the path or function name.
+    Within(&'static str),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +41,8 @@ pub enum Scope {
     Anywhere,
     /// Anywhere in capitals; in lower case only where a string or statement starts.
     Statement,
+    /// Anywhere, in capitals only.
+    Capitals,
 }
 
 const fn row(
@@ -60,12 +64,13 @@ pub const SIGNALS: &[Signal] = &[
     row(Data, Grave, Touched, Statement, "deletes stored rows", "delete from"),
     row(Data, Plain, Touched, Statement, "rewrites stored rows",
         "update … set … =, replace into, merge into … using, on duplicate key, do update set, on delete cascade"),
+    row(Data, Plain, Touched, Capitals, "rewrites stored rows", "^set … ="),
     row(Data, Plain, Touched, Statement, "changes a stored schema",
         "alter table, alter column, alter type, rename column, rename table, create table, create unique index, \
          drop index, pragma user version"),
     row(Data, Grave, Counted, Code, "deletes stored records",
-        "delete many (, . delete one (, . delete all, . destroy all, . delete by id (, and delete (, bulk delete (, \
-         objects … . delete (, query … . delete (, filter … . delete (, where … delete (, where … . del (, \
+        ". delete ( ), delete many (, . delete one (, . delete all, . destroy all, . delete by id (, and delete (, bulk delete (, \
+         query … . delete (, where … delete (, where … . del (, \
          session . delete (, db . delete (, db . … . delete (, prisma . … . delete (, repository . delete, \
          repo . delete, . destroy !, . destroy ( { where, . remove range (, execute delete, diesel : : delete, \
          delete object (, delete objects (, delete object command, delete bucket, delete item (, delete doc (, \
@@ -106,7 +111,7 @@ pub const SIGNALS: &[Signal] = &[
     row(Security, Grave, Counted, Code, "runs a command through a shell",
         "shell = true, shell : true, ^shell exec (, ^passthru (, use shell execute = true"),
     row(Security, Grave, Counted, Keys, "writes markup without escaping",
-        "dangerously set inner html, mark safe (, . html safe, bypass security trust, autoescape = false, v - html, \
+        "dangerously set inner html, mark safe (, . html safe, bypass security trust, autoescape = false, v html, \
          template . html (, html . raw ("),
     row(Security, Grave, Added, Anywhere, "holds a private key",
         "begin private key, begin rsa private key, begin ec private key, begin openssh private key"),
@@ -128,54 +133,67 @@ pub const SIGNALS: &[Signal] = &[
          refresh token, auth token, api token, id token, session token, reset token, bearer, jwt, jwk, jwks, oauth, \
          oauth2, oidc, saml, totp, passphrase, password hash, hash password, hashed password, check password, \
          verify password, validate password, compare password, set password, reset password, change password, \
+         password = =, password ! =, password . length, len ( password, \
          min password, password min, verify token, validate token, revoke token, session secret, webhook secret, \
          secrets ., keychain, keyring, key store, keystore"),
     row(Security, Plain, Subject, Code, "changes cryptography",
         "bcrypt, scrypt, argon2, pbkdf2, hmac, encrypt, decrypt, cipher, cipheriv, ciphers, compare digest, \
          timing safe, constant time, secure compare, hash equals, verify signature, check signature, secure random, \
-         ssl context, tls config, tls . config, tls version, version tls12, version tls10, version tls11"),
+         x509, certs, public key, ssl context, tls config, tls . config, tls version, version tls12, version tls10, version tls11"),
     row(Security, Plain, Subject, Keys, "changes a guard",
         "csrf, xsrf, cors, forgery, content security policy, allow origin, allowed origins, allow origins, allowed hosts, \
          trusted hosts, trusted proxies, trust proxy, http only, httponly, same site, samesite, cookie secure, \
-         strict transport, x frame options, x - frame - options, sanitiz*, sanitis*, escape html, html escape, \
+         strict transport, x frame options, sanitiz*, sanitis*, escape html, html escape, \
          html . escape, htmlspecialchars, escapeshellarg, shlex . quote, dom purify, xss, ssrf, path traversal, \
-         safe join, secure join, safe path, safe url, safe redirect, rate limit, rate limiter, sandbox*, seccomp, \
-         external entities, resolve entities, external - general - entities, disallow - doctype, _ _ proto _ _, \
+         safe join, secure join, safe path, safe url, safe redirect, safe scheme, \
+         is trusted, untrusted, permitted classes, rate limit, rate limiter, rate control, sandbox*, seccomp, \
+         external entities, resolve entities, external general entities, disallow doctype, _ _ proto _ _, \
          node integration, context isolation, privileged, allow privilege escalation"),
     row(Security, Plain, Counted, Code, "changes file or process rights",
-        "chmod, fchmod, chown, fchown, lchown, umask, setuid, setgid, seteuid, chroot, set permissions (, o nofollow"),
-    row(Security, Context, Hint, Keys, "changes sign-in or access logic",
+        "chmod, fchmod, chown, fchown, lchown, umask, setuid, setgid, seteuid, chroot, set permissions (, \
+         o nofollow, cloexec"),
+    row(Security, Context, Hint(ACCESS), Keys, "changes sign-in or access logic",
         "password, passwd, secret, token, tokens, session, cookie, role, roles, permission, permissions, admin, \
          expir*, ttl, login, logout, signature, nonce, salt, scope, scopes, auth, allowlist, whitelist, denylist, \
-         lockout, certificate, acl"),
+         lockout, certificate, acl, md5, sha1"),
+    row(Security, Context, Within(ACCESS), Code, "changes what is refused", "^raise, ^throw, ^deny, ^reject"),
 
     row(Concurrency, Plain, Counted, Code, "changes locking",
         "mutex, rw lock, rwlock, rlock, runlock, . lock (, . unlock (, . try lock (, ^lock (, with … lock :, \
          lock . acquire, lock . release, lock . read (, lock . write (, acquire lock, release lock, reentrant lock, \
          read write lock, ns lock, semaphore, condvar, ^synchronized, . synchronize, flock (, lockf (, file lock (, \
-         select for update, advisory lock, advisory xact lock, monitor . enter, sync . once, sync . cond, sync . map, \
+         advisory lock, advisory xact lock, monitor . enter, sync . once, sync . cond, sync . map, \
          . notify all (, . notify one (, critical section, spin lock, lock guard, unique lock"),
     row(Concurrency, Plain, Counted, Code, "changes threads or tasks",
         "thread : : spawn, thread : : scope, thread : : builder, tokio : : spawn, task : : spawn, spawn blocking, \
          join set, par iter, rayon : :, threading ., multiprocessing ., thread pool, process pool, concurrent . futures, \
-         asyncio . gather, create task ( , ensure future, task group, run in executor, to thread (, new thread, \
+         asyncio . gather, asyncio . create task, loop . create task, ensure future, task group, run in executor, to thread (, new thread, \
          thread . new, ^thread (, std : : thread, std : : async, pthread, executor service, executors . new, \
          supply async, run async (, parallel stream, parallel . for, task . run (, task . when all, new worker (, \
          worker threads, ^go func, wait group, errgroup, dispatch queue, task . detached, global scope, dispatchers ., \
          promise . all (, promise . all settled (, promise . race (, thread local, unsafe impl … send, unsafe impl … sync"),
     row(Concurrency, Plain, Counted, Code, "changes channels or atomics",
-        "^chan, mpsc, oneshot, crossbeam, select !, ^select { , blocking queue, concurrent hash map, concurrent dictionary, \
+        "^chan, mpsc, oneshot, crossbeam, select !, ^select {, blocking queue, concurrent hash map, concurrent dictionary, \
          atomic bool, atomic boolean, atomic usize, atomic u32, atomic u64, atomic i32, atomic i64, atomic ptr, \
          atomic integer, atomic long, atomic reference, atomic . add, atomic . load, atomic . store, std : : atomic, \
-         atomics ., interlocked ., compare exchange, compare and swap, compare and set, fetch add, fetch sub, \
-         ordering : : relaxed, ordering : : acquire, ordering : : release, ordering : : acq rel, seq cst, ^volatile, \
-         shared array buffer, count down latch"),
+         atomics ., interlocked ., ^volatile, shared array buffer, count down latch"),
+    row(Concurrency, Plain, Touched, Code, "changes an atomic operation",
+        "compare exchange, compare and swap, compare and set, fetch add, fetch sub, ordering : : relaxed, \
+         ordering : : acquire, ordering : : release, ordering : : acq rel, seq cst, memory order, select for update"),
+    row(Concurrency, Plain, Touched, Capitals, "changes locking", "for update, lock table, skip locked"),
+    row(Concurrency, Context, Within(PARALLELISM), Code, "changes what runs at the same time",
+        "lock ., locks, locked, acquire, release (, thread, threads, concurrency, pending, in flight, . wait (, \
+         notify, max workers, < -"),
 ];
 
-/// Words of a path or function name that turn a hint into a risk.
-pub const TOPICS: &str = "auth, authn, authz, authenticat*, authoriz*, security, login, logout, signin, sign in, \
+const ACCESS: &str = "auth, authn, authz, authenticat*, authoriz*, security, login, logout, signin, sign in, \
     password, passwords, permission, permissions, session, sessions, oauth, jwt, credential*, secrets, acl, rbac, \
-    policy, policies, guard, guards, crypto";
+    policy, policies, guard, guards, crypto, tls, ssl";
+const PARALLELISM: &str = "lock, locks, lockfile, filelock, mutex, semaphore, thread, threads, concurren*, parallel, race, \
+    pool, worker, workers, scheduler";
+
+/// Security advisories. Code that arrives with one named beside it is a security fix.
+pub const ADVISORIES: [&str; 3] = ["CVE-20", "GHSA-", "RUSTSEC-20"];
 
 /// Calls that hand their first argument to a shell. They are a risk when that argument is put together at run time.
 pub const SHELLS: &str = "os . system (, os . popen (, ^system (, ^popen (, ^exec (, exec sync (, exec async (, \
@@ -186,7 +204,7 @@ pub const DECLARATIONS: [(&str, &str); 4] = [
     (
         "flag",
         "add argument (, add option (, add parser (, . option (, required option (, . command (, . long (, \
-              long =, flag . … (, flags ( ) . … (, opts . on, parser . on, typer . option (",
+              long =, ^flag . … (, . flag (, flags ( ) . … (, opts . on, parser . on, typer . option (",
     ),
     (
         "route",
@@ -201,3 +219,6 @@ pub const DECLARATIONS: [(&str, &str); 4] = [
                  get environment variable (",
     ),
 ];
+
+/// Names whose literal value is a secret.
+pub const SECRET_NAMES: &str = "password, passwd, secret, token, api key, apikey, access key";

@@ -20,6 +20,11 @@ struct Parameter {
 }
 
 impl Signature {
+    /// For a thing whose one property is a value, such as a flag's default.
+    pub fn of_value(value: &str) -> Self {
+        Self { parameters: Vec::new(), result: squeezed(value).replace('\'', "\"") }
+    }
+
     /// `code` starts with `name`. `None` unless a parameter list follows.
     pub fn after(name: &str, code: &str, dialect: Dialect) -> Option<Self> {
         let code = &code[name.len()..code.floor_char_boundary(LONGEST.max(name.len()))];
@@ -102,6 +107,7 @@ fn result(rest: &str, dialect: Dialect) -> String {
     }
 }
 
+/// Without spaces, or the words and lifetimes that change nothing for a caller.
 fn squeezed(text: &str) -> String {
-    text.split_whitespace().collect()
+    text.replace("<'_>", "").replace("dyn ", "").replace("interface{}", "any").split_whitespace().collect()
 }

@@ -1,0 +1,94 @@
+//! The lines whose change means something.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::sheet::Sheet;
+use super::signals::ADVISORIES;
+use super::{Item, Sighting, Weight, mark_of};
+use crate::git::Edit;
+
+/// An added or removed line.
+pub struct Changed {
+    pub line: usize,
+    pub removed: bool,
+    /// Its edit puts nothing in its place.
+    pub is_deletion: bool,
+    /// It is the first line added beside a new comment that names a security advisory.
+    pub cites_advisory: bool,
+    /// The same for the same line in a function of the same name, in any file.
+    pub mark: u64,
+}
+
+impl Changed {
+    pub fn sheet<'s, 'a>(&self, sides: [&'s Sheet<'a>; 2]) -> &'s Sheet<'a> {
+        sides[usize::from(!self.removed)]
+    }
+
+    pub fn sign(&self) -> isize {
+        if self.removed { -1 } else { 1 }
+    }
+
+    pub fn sighting(&self, item: Item, weight: Weight, reason: &str) -> Sighting {
+        Sighting {
+            item,
+            weight,
+            line: self.line,
+            removed: self.removed,
+            reason: reason.to_owned(),
+            mark: Some(self.mark),
+        }
+    }
+
+    /// A sighting that stands even if the line only moved.
+    pub fn fixed_sighting(&self, item: Item, weight: Weight, reason: &str) -> Sighting {
+        Sighting { mark: None, ..self.sighting(item, weight, reason) }
+    }
+}
+
+/// The lines of each edit, less comments, tests, and what was only indented or wrapped anew.
+pub fn changed_lines(sides: [&Sheet; 2], edits: &[Edit]) -> Vec<Vec<Changed>> {
+    let whole = [Edit { old: 0..sides[0].len(), new: 0..sides[1].len() }];
+    let is_whole = sides.iter().any(|sheet| sheet.len() == 0);
+    let bodies = std::cell::LazyCell::new(|| sides.map(Sheet::bodies));
+    let of_edit = |edit: &Edit| {
+        let [old, new] = [(sides[0], &edit.old), (sides[1], &edit.new)].map(|(sheet, lines)| {
+            let lines = lines.clone().filter(|&line| !sheet.is_test(line));
+            lines
+                .map(|line| (line, sheet.essence(line).collect::<Vec<_>>()))
+                .filter(|(_, text)| !text.is_empty())
+                .collect::<Vec<_>>()
+        });
+        if old.iter().flat_map(|(_, text)| text).eq(new.iter().flat_map(|(_, text)| text)) {
+            return Vec::new();
+        }
+        let cites = |sheet: &Sheet, lines: &Range<usize>| {
+            lines
+                .clone()
+                .any(|line| ADVISORIES.iter().any(|id| sheet.raw(line).contains(id) && !sheet.bare(line).contains(id)))
+        };
+        let mut cites_advisory = !is_whole && cites(sides[1], &edit.new) && !cites(sides[0], &edit.old);
+        let mut changed = Vec::new();
+        for (removed, lines, others) in [(true, &old, &new), (false, &new, &old)] {
+            let others: HashSet<_> = others.iter().map(|(_, text)| text).collect();
+            for (line, text) in lines.iter().filter(|(_, text)| !others.contains(text)) {
+                let name = sides[usize::from(!removed)].function_name(*line);
+                // Within a function that stays and changes, the place of a line matters.
+                let is_reworked = !is_whole
+                    && !name.is_empty()
+                    && bodies[0].get(name).zip(bodies[1].get(name)).is_some_and(|(old, new)| old != new);
+                let mark = mark_of((text, name, is_reworked.then_some(removed)));
+                let cites_advisory = !removed && std::mem::take(&mut cites_advisory);
+                changed.push(Changed {
+                    line: *line,
+                    removed,
+                    is_deletion: removed && new.is_empty(),
+                    cites_advisory,
+                    mark,
+                });
+            }
+        }
+        changed
+    };
+    (if is_whole { &whole[..] } else { edits }).iter().map(of_edit).collect()
+}

@@ -1,0 +1,58 @@
+//! Dangers that lie in the shape of an added line rather than in its words.
+
+use std::sync::LazyLock;
+
+use super::changed::Changed;
+use super::mask::holds_secret;
+use super::phrases::{Hit, Phrases, tokens};
+use super::sheet::Sheet;
+use super::signals::{SECRET_NAMES, SHELLS};
+
+static SHELL: LazyLock<Phrases> = LazyLock::new(|| Phrases::new([SHELLS]));
+static SECRET_NAME: LazyLock<Phrases> = LazyLock::new(|| Phrases::new([SECRET_NAMES]));
+
+const JOINS: [&str; 13] =
+    ["${", "#{", "\" +", "' +", "\"+", "'+", "\" %", "' %", ".format(", "Sprintf(", "format!(", "\" . $", "' . $"];
+const TEMPLATES: [&str; 3] = ["f\"", "f'", "$\""];
+
+pub fn on_line(sheet: &Sheet, changed: &Changed) -> Option<&'static str> {
+    let line = sheet.bare(changed.line);
+    match () {
+        _ if changed.removed => None,
+        _ if holds_secret(line) || assigns_secret(line, sheet.has_bare_values) => Some("holds a secret"),
+        _ if is_composed(line) && calls_shell(sheet, changed.line) => Some("builds a shell command from values"),
+        _ if is_composed(line) && splices_condition(line) => Some("builds a query from values"),
+        _ => changed.cites_advisory.then_some("answers a security advisory"),
+    }
+}
+
+/// A secret's name is given a literal that is no word, label, path or placeholder.
+fn assigns_secret(line: &str, has_bare_values: bool) -> bool {
+    let Some((name, value)) = line.split_once(['=', ':']) else { return false };
+    let value = value.trim_start_matches(['=', '>']).trim().trim_end_matches([',', ';']);
+    let literal = value.trim_matches(['"', '\'']);
+    (has_bare_values || literal.len() < value.len())
+        && literal.len() >= 6
+        && literal.contains(|c: char| c.is_ascii_digit())
+        && literal.contains(char::is_alphabetic)
+        && !literal.contains([' ', '$', '{', '<', '(', '[', '\\', '/'])
+        && SECRET_NAME.are_in(name)
+}
+
+fn is_composed(text: &str) -> bool {
+    JOINS.iter().any(|join| text.contains(join))
+        || TEMPLATES.iter().any(|start| text.contains(start)) && text.contains('{')
+}
+
+fn calls_shell(sheet: &Sheet, line: usize) -> bool {
+    let tokens = tokens(sheet.bare(line));
+    // The shell's own name, as in `sh -c`, stands in a string.
+    let is_call = |hit: Hit| hit.phrase.ends_with("- c") || !sheet.is_quoted(line, tokens[hit.tokens.start].at);
+    SHELL.find(&tokens).any(is_call)
+}
+
+/// A template tagged `sql` binds its values.
+fn splices_condition(line: &str) -> bool {
+    let Some((head, condition)) = line.rsplit_once("WHERE ") else { return false };
+    head.contains("SELECT ") && !head.contains("sql`") && (is_composed(condition) || condition.contains('{'))
+}
