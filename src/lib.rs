@@ -8,6 +8,9 @@ pub mod engine;
 pub mod git;
 pub mod judge;
 pub mod live;
+
+pub mod judge;
+
 pub mod project;
 pub mod scan;
 pub mod source;

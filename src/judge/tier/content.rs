@@ -7,7 +7,7 @@ use super::changed::Changed;
 use super::phrases::{Hit, Phrases, Token, tokens};
 use super::role::has;
 use super::sheet::Sheet;
-use super::signals::{Fires, SIGNALS, Scope, Signal};
+use super::signals::{Fires, SIGNALS, Scope, Signal, VAGUE};
 use super::{Item, Sighting, Weight, danger};
 use crate::source::words::all_words;
 
@@ -110,7 +110,10 @@ fn sighted(changed: &Changed, signal: &Signal) -> Sighting {
 
 /// `token` and `tokens` are one hint.
 fn supports(one: &Hit, other: &Hit) -> bool {
-    one.list == other.list && !one.phrase.starts_with(other.phrase) && !other.phrase.starts_with(one.phrase)
+    one.list == other.list
+        && !(has(VAGUE, one.phrase) && has(VAGUE, other.phrase))
+        && !one.phrase.starts_with(other.phrase)
+        && !other.phrase.starts_with(one.phrase)
 }
 
 fn hits(sheet: &Sheet, line: usize) -> Vec<Hit> {

@@ -1,7 +1,8 @@
 //! Finds phrases in a line, whatever its naming style: `has role` is in `hasRole`, `HAS_ROLE` and `has-role`.
 //!
 //! A phrase is lower-case words and single punctuation marks with spaces between. `^word` must be a whole name
-//! that is not a member of something, `word*` is a prefix of four letters or more, and `…` skips a few tokens.
+//! that is not a member of something, `word*` is a prefix of four letters or more, `#` is any word, and `…`
+//! skips a few tokens.
 
 use std::ops::Range;
 
@@ -109,6 +110,7 @@ fn match_from(phrase: &str, tokens: &[Token], mut at: usize) -> Option<usize> {
         let fits = match (part.strip_prefix('^'), part.strip_suffix('*')) {
             (Some(name), _) => token.is_free && token.text.eq_ignore_ascii_case(name),
             (_, Some(stem)) => token.text.get(..stem.len()).is_some_and(|start| start.eq_ignore_ascii_case(stem)),
+            _ if part == "#" => token.text.starts_with(char::is_alphabetic),
             _ => token.text.eq_ignore_ascii_case(part),
         };
         if !fits {

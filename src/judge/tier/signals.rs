@@ -145,7 +145,7 @@ pub const SIGNALS: &[Signal] = &[
          trusted hosts, trusted proxies, trust proxy, http only, httponly, same site, samesite, cookie secure, \
          strict transport, x frame options, sanitiz*, sanitis*, escape html, html escape, \
          html . escape, htmlspecialchars, escapeshellarg, shlex . quote, dom purify, xss, ssrf, path traversal, \
-         safe join, secure join, safe path, safe url, safe redirect, safe scheme, \
+         safe join, secure join, safe path, safe url, safe redirect, safe scheme, valid host, \
          is trusted, untrusted, permitted classes, rate limit, rate limiter, rate control, sandbox*, seccomp, \
          external entities, resolve entities, external general entities, disallow doctype, _ _ proto _ _, \
          node integration, context isolation, privileged, allow privilege escalation"),
@@ -156,6 +156,8 @@ pub const SIGNALS: &[Signal] = &[
         "password, passwd, secret, token, tokens, session, cookie, role, roles, permission, permissions, admin, \
          expir*, ttl, login, logout, signature, nonce, salt, scope, scopes, auth, allowlist, whitelist, denylist, \
          lockout, certificate, acl, md5, sha1"),
+    row(Security, Context, Within("session, sessions, cookie, cookies, token, tokens"), Code, "changes how long access lasts",
+        "expir*, ttl, max age, lifetime, revoke, revoked, regenerate"),
     row(Security, Context, Within(ACCESS), Code, "changes what is refused", "^raise, ^throw, ^deny, ^reject"),
 
     row(Concurrency, Plain, Counted, Code, "changes locking",
@@ -170,7 +172,7 @@ pub const SIGNALS: &[Signal] = &[
          asyncio . gather, asyncio . create task, loop . create task, ensure future, task group, run in executor, to thread (, new thread, \
          thread . new, ^thread (, std : : thread, std : : async, pthread, executor service, executors . new, \
          supply async, run async (, parallel stream, parallel . for, task . run (, task . when all, new worker (, \
-         worker threads, ^go func, wait group, errgroup, dispatch queue, task . detached, global scope, dispatchers ., \
+         worker threads, ^go # … (, wait group, errgroup, dispatch queue, task . detached, global scope, dispatchers ., \
          promise . all (, promise . all settled (, promise . race (, thread local, unsafe impl … send, unsafe impl … sync"),
     row(Concurrency, Plain, Counted, Code, "changes channels or atomics",
         "^chan, mpsc, oneshot, crossbeam, select !, ^select {, blocking queue, concurrent hash map, concurrent dictionary, \
@@ -186,9 +188,12 @@ pub const SIGNALS: &[Signal] = &[
          notify, max workers, < -"),
 ];
 
+/// Hints with everyday meanings. Two of them do not support each other.
+pub const VAGUE: &str = "token tokens session role roles scope scopes signature ttl";
+
 const ACCESS: &str = "auth, authn, authz, authenticat*, authoriz*, security, login, logout, signin, sign in, \
-    password, passwords, permission, permissions, session, sessions, oauth, jwt, credential*, secrets, acl, rbac, \
-    policy, policies, guard, guards, crypto, tls, ssl";
+    password, passwords, permission, permissions, oauth, jwt, credential*, secrets, acl, rbac, \
+    policies, guards, crypto, tls, ssl";
 const PARALLELISM: &str = "lock, locks, lockfile, filelock, mutex, semaphore, thread, threads, concurren*, parallel, race, \
     pool, worker, workers, scheduler";
 
