@@ -41,9 +41,7 @@ impl FileRisk {
         let mut file = Self { path: delta.path.to_owned(), floor, candidates: Vec::new(), offers: Vec::new() };
         match (is_read(old_role), is_read(role)) {
             (false, false) => {}
-            (true, true) if role == old_role || !matches!(old_role, Role::Delivery(_) | Role::Migration) => {
-                file.read(role, delta)
-            }
+            (true, true) if role == old_role => file.read(role, delta),
             // A rename that puts a file to work, or retires it, adds or deletes all of it.
             _ => {
                 if is_read(old_role) {

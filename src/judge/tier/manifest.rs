@@ -13,9 +13,9 @@ const KEYS: [(Item, &str, &str); 4] = [
         Item::Delivery,
         "changes dependencies",
         "dependenc*, require, requires, overrides, resolutions, engines, package manager, rust version, patch ., \
-         build system, repositories, plugins, plugin, parent, package reference, target framework, find package, \
+         build system, repositories, plugins, plugin, ^parent, package reference, target framework, find package, \
          fetch content, ^implementation, ^api, ^classpath, runtime only, compile only, test implementation, \
-         . package (, imports, deps, uv . sources",
+         . package (, ^imports, deps, uv . sources",
     ),
     (
         Item::Delivery,

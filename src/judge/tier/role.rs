@@ -33,14 +33,15 @@ const IMAGES: &str = "png jpg jpeg gif webp";
 const AGENT_FILES: &str = "agents claude gemini skill copilot-instructions";
 const AGENT_FOLDERS: &str = ".github .claude .codex .cursor .gemini .opencode .windsurf .aioson .signoff openspec";
 const AGENT_WORDS: &str = "agent skill prompt rule command workflow runtime instruction orchestrator";
-const INERT_FOLDERS: &str =
-    "docs doc examples example samples fixtures __fixtures__ testdata __mocks__ benches benchmarks locales locale i18n";
+const ASIDE_FOLDERS: &str = "docs doc examples example samples benches benchmarks";
+const INERT_FOLDERS: &str = "fixtures testdata locales locale i18n";
 const INERT: &str = "txt css scss sass less svg po pot csv tsv map snap log mdc strings xlf arb patch diff";
 const REQUIREMENTS: &str = "go.mod go.work gemfile pipfile podfile cartfile brewfile libs.versions.toml packages.config \
     directory.packages.props .gitmodules .tool-versions .nvmrc .node-version .python-version .ruby-version \
     rust-toolchain rust-toolchain.toml environment.yml environment.yaml conanfile.txt pnpm-workspace.yaml .npmrc";
 const MANIFESTS: &str = "package.json composer.json cargo.toml pyproject.toml setup.py setup.cfg pom.xml build.gradle \
-    build.gradle.kts package.swift pubspec.yaml deno.json vcpkg.json cmakelists.txt mix.exs build.sbt chart.yaml";
+    build.gradle.kts package.swift pubspec.yaml deno.json vcpkg.json cmakelists.txt mix.exs build.sbt chart.yaml \
+    makefile justfile";
 const MANIFEST_KINDS: &str = "gemspec podspec csproj fsproj vbproj";
 const LOCKS: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum packages.lock.json package.resolved";
 const CI: &str = ".gitlab-ci.yml .travis.yml jenkinsfile azure-pipelines.yml bitbucket-pipelines.yml appveyor.yml \
@@ -82,7 +83,7 @@ impl Role {
             Self::Image
         } else if has(CI, name) || folder.ends_with(".github/workflows") || folder.starts_with(".github/actions") {
             Self::Delivery("changes CI")
-        } else if in_state || is_test_path(path) || within(INERT_FOLDERS) {
+        } else if in_state || is_test_path(path) || within(INERT_FOLDERS) || is_aside(folder) {
             Self::Inert
         } else if has(REQUIREMENTS, name)
             || has("txt in", kind) && (lower.contains("requirements") || stem == "constraints")
@@ -100,7 +101,7 @@ impl Role {
             || has("tf tfvars bicep nix service dockerfile", kind)
             || has("dockerfile containerfile", stem) && !has("rs go py js ts rb", kind)
             || name.starts_with("docker-compose")
-            || within(DEPLOYMENT_FOLDERS) && (is_script || is_settings || kind.is_empty())
+            || within(DEPLOYMENT_FOLDERS) && (is_tool || kind.is_empty())
         {
             Self::Delivery("changes deployment")
         } else if (is_tool || name.starts_with('.')) && words(name).any(|word| has(RELEASE_WORDS, &word)) {
@@ -121,6 +122,11 @@ impl Role {
             Self::Code
         }
     }
+}
+
+/// Below a folder of sources these are ordinary names, as in `src/com/example`.
+fn is_aside(folder: &str) -> bool {
+    folder.split('/').take_while(|part| !has("src app lib pkg internal", part)).any(|part| has(ASIDE_FOLDERS, part))
 }
 
 /// A numbered or SQL file in a folder of migrations, as opposed to the code that runs them.

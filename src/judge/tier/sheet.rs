@@ -125,8 +125,7 @@ impl<'a> Sheet<'a> {
 
     /// What is left of a line when formatting is set aside.
     pub fn essence(&self, line: usize) -> impl Iterator<Item = u8> {
-        let text = self.bare(line).trim_end().trim_end_matches([',', ';']);
-        let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b',');
+        let bytes = self.bare(line).bytes().filter(|byte| !byte.is_ascii_whitespace() && !b",;".contains(byte));
         bytes.map(|byte| if byte == b'\'' { b'"' } else { byte })
     }
 
