@@ -40,10 +40,11 @@ pub fn sightings(path: &str, sides: [&Sheet; 2], edits: &[Vec<Changed>]) -> Vec<
                 let is_counted = balance[hit.phrase].signum() == changed.sign();
                 match SIGNALS[hit.list].fires {
                     Fires::Added if changed.removed => false,
+                    Fires::Removed if !changed.removed => false,
                     Fires::Counted => is_counted,
                     Fires::Hint(_) | Fires::Within(_) if sheet.raw(changed.line).len() > LONG_LINE => false,
                     _ if sheet.raw(changed.line).len() > LONG_LINE => is_counted,
-                    Fires::Added | Fires::Touched | Fires::Subject => true,
+                    Fires::Added | Fires::Removed | Fires::Touched | Fires::Subject => true,
                     Fires::Within(_) => is_topical(hit.list),
                     Fires::Hint(_) => is_topical(hit.list) || hits.iter().any(|other| supports(other, hit)),
                 }
@@ -74,10 +75,16 @@ fn by_context(sheet: &Sheet, changed: &Changed) -> Option<Sighting> {
     if let Some(signal) = subject.filter(|_| !is_chatter(sheet.code(changed.line))) {
         return Some(changed.sighting(signal.item, Weight::Context, &format!("{} in {function}", signal.reason)));
     }
+    if sheet.is_condition(changed.line)
+        && topics(function).iter().any(|&row| matches!(SIGNALS[row].fires, Fires::Hint(_)))
+    {
+        return Some(changed.sighting(Item::Security, Weight::Context, &format!("changes a condition in {function}")));
+    }
     let related = sheet.related(changed.line).into_iter().filter(|&line| sheet.raw(line).len() <= LONG_LINE);
-    let signal = related.flat_map(|line| hits(sheet, line)).map(|hit| &SIGNALS[hit.list]).find(|signal| {
-        signal.weight != Weight::Context && signal.item != Item::Concurrency && !is_chatter(sheet.code(changed.line))
-    })?;
+    let signal = related
+        .flat_map(|line| hits(sheet, line))
+        .map(|hit| &SIGNALS[hit.list])
+        .find(|signal| signal.weight != Weight::Context && !is_chatter(sheet.code(changed.line)))?;
     Some(changed.sighting(signal.item, Weight::Context, &as_alteration(signal.reason)))
 }
 
@@ -123,11 +130,12 @@ fn hits(sheet: &Sheet, line: usize) -> Vec<Hit> {
     }
     let tokens = tokens(bare);
     let in_scope = |hit: &Hit| {
-        let (first, last) = (&tokens[hit.tokens.start], &tokens[hit.tokens.end - 1]);
-        let is_code = !sheet.is_quoted(line, first.at);
+        let first = &tokens[hit.tokens.start];
+        let literal = sheet.literal_at(line, first.at);
+        let is_code = literal.is_none();
         match SIGNALS[hit.list].scope {
             Scope::Code => is_code,
-            Scope::Keys => is_code || is_key(bare, first, last),
+            Scope::Keys => literal.is_none_or(is_key),
             Scope::Anywhere => true,
             Scope::Statement => is_statement(bare, first, !is_code || sheet.has_bare_statements),
             Scope::Capitals => is_statement(bare, first, false),
@@ -139,21 +147,15 @@ fn hits(sheet: &Sheet, line: usize) -> Vec<Hit> {
 fn is_import(code: &str) -> bool {
     let code = code.trim_start();
     ["import ", "use ", "#include", "from ", "package ", "namespace "].iter().any(|start| code.starts_with(start))
+        || code.starts_with("const {") && code.contains("} = require(")
         || code.starts_with("using ") && !code.contains(['(', '='])
 }
 
-/// The tokens are in a short string without spaces, which is neither a path nor one capitalised word, as a label is.
-fn is_key(line: &str, first: &Token, last: &Token) -> bool {
-    const LONGEST: usize = 60;
-    let is_edge = |byte: &u8| b"\"'` /".contains(byte);
-    let before = line.as_bytes()[..first.at].iter().rev().take(LONGEST).position(is_edge);
-    let after = line.as_bytes()[last.at..].iter().take(LONGEST).position(is_edge);
-    let (Some(before), Some(after)) = (before, after) else { return false };
-    let (start, end) = (first.at - before, last.at + after);
-    let key = &line[start..end];
-    let is_label = key == first.text && key.starts_with(char::is_uppercase) && key.ends_with(char::is_lowercase);
-    let is_whole = [start - 1, end].iter().all(|&at| !b" /".contains(&line.as_bytes()[at]));
-    is_whole && (!is_label || key == "Authorization")
+/// A short string without spaces, which is neither a path nor one capitalised word, as a label is.
+fn is_key(literal: &str) -> bool {
+    const LONGEST: usize = 80;
+    let is_label = || literal.starts_with(char::is_uppercase) && literal.chars().skip(1).all(char::is_lowercase);
+    literal.len() <= LONGEST && !literal.contains([' ', '\n', '/']) && (!is_label() || literal == "Authorization")
 }
 
 fn is_statement(line: &str, first: &Token, may_be_lower: bool) -> bool {

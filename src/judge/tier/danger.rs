@@ -47,7 +47,8 @@ fn is_composed(text: &str) -> bool {
 fn calls_shell(sheet: &Sheet, line: usize) -> bool {
     let tokens = tokens(sheet.bare(line));
     // The shell's own name, as in `sh -c`, stands in a string.
-    let is_call = |hit: Hit| hit.phrase.ends_with("- c") || !sheet.is_quoted(line, tokens[hit.tokens.start].at);
+    let is_call =
+        |hit: Hit| hit.phrase.ends_with("- c") || sheet.literal_at(line, tokens[hit.tokens.start].at).is_none();
     SHELL.find(&tokens).any(is_call)
 }
 

@@ -48,7 +48,7 @@ impl Dialect {
         let name = path.rsplit('/').next()?;
         let (stem, kind) = name.rsplit_once('.')?;
         let is_hidden = |part: &str| has(PRIVATE_FOLDERS, part) || part.starts_with('_') && !part.starts_with("__");
-        if path.split('/').any(is_hidden) || has("main __main__ build", stem) {
+        if path.split('/').any(is_hidden) || has("main __main__ build", stem) || stem.ends_with(".config") {
             return None;
         }
         Some(match kind {

@@ -47,7 +47,11 @@ pub fn compare(path: &str, sides: [&Sheet; 2], changed: &[&Changed]) -> (Vec<Sig
     let broken = |export: &Export| {
         const OVERLOADS: usize = 32;
         let (verb, line, removed) = match by_name.get(export.name.as_str()) {
-            None if export.name.strip_prefix("setting ").is_some_and(|name| still_quoted.contains(name)) => {
+            None if export
+                .name
+                .split_once(' ')
+                .is_some_and(|(kind, name)| kind != "route" && still_quoted.contains(name)) =>
+            {
                 return None;
             }
             None => ("removes", export.line, true),
@@ -86,8 +90,9 @@ fn symbols(dialect: Dialect, sheet: &Sheet, is_index: bool) -> Vec<Export> {
         }
         let (owner, around) = blocks.last().map_or(("", Holds::Items), |block| (block.owner, block.holds));
         let declared = dialect.read(code, around, is_index);
+        let lists_bases = dialect == Dialect::Python && code.starts_with("class ");
         for name in declared.names {
-            let signature = Signature::after(name, sheet.code_from(name), dialect);
+            let signature = Signature::after(name, sheet.code_from(name), dialect).filter(|_| !lists_bases);
             let name = if owner.is_empty() { name.to_owned() } else { format!("{owner}.{name}") };
             exports.push(Export { name, signature, line });
         }

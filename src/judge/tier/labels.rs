@@ -29,7 +29,19 @@ fn by_string(sheet: &Sheet, line: usize) -> Vec<String> {
     let is_continued = line > 0 && sheet.code(line - 1).trim_end().ends_with('(');
     let mut calls = [Some(line), is_continued.then(|| line - 1)].into_iter().flatten();
     let list = calls.find_map(|line| DECLARATION.find(&tokens(sheet.code(line))).map(|hit| hit.list).min());
-    let Some((kind, _)) = list.map(|list| DECLARATIONS[list]) else { return Vec::new() };
+    let is_compared =
+        || ["==", "=>", "case ", "includes(", "contains("].iter().any(|test| sheet.code(line).contains(test));
+    let kind = match list {
+        Some(list) => DECLARATIONS[list].0,
+        None if first.len() > 2
+            && first.starts_with("--")
+            && first.as_bytes()[2].is_ascii_alphabetic()
+            && is_compared() =>
+        {
+            "flag"
+        }
+        None => return Vec::new(),
+    };
     let names: Vec<_> = match kind {
         "flag" if first.starts_with('-') => {
             let flags = strings(sheet, line).take_while(|text| text.starts_with('-'));

@@ -80,7 +80,11 @@ fn named_values(line: &str, has_bare_values: bool) -> Vec<Range<usize>> {
     values.extend(open.map(|(_, start)| start.max(after)..line.len()).filter(|rest| !rest.is_empty()));
     if has_bare_values {
         let start = value_start(line, after, &['=', ':']).or_else(|| value_start(line, after, &[' ']));
-        values.extend(start.filter(|&at| !line[at..].starts_with(['$', '"', '\''])).map(|at| at..line.len()));
+        values.extend(
+            start
+                .filter(|&at| !line[at..].starts_with(['$', '"', '\'']) && !matches!(&line[at..], "true" | "false"))
+                .map(|at| at..line.len()),
+        );
     }
     values
 }

@@ -68,8 +68,14 @@ impl<'a> Sheet<'a> {
         self.raw(line).bytes().take_while(u8::is_ascii_whitespace).count()
     }
 
-    pub fn is_quoted(&self, line: usize, column: usize) -> bool {
-        self.outline.span_at(self.start(line) + column).is_some()
+    /// The content of the string or markup at this place.
+    pub fn literal_at(&self, line: usize, column: usize) -> Option<&str> {
+        self.outline.span_at(self.start(line) + column).map(|span| &self.bare[span.content.clone()])
+    }
+
+    pub fn is_condition(&self, line: usize) -> bool {
+        let code = self.code(line).trim_start_matches([' ', '\t', '}']);
+        all_words(code).next().is_some_and(|(at, word)| at == 0 && has("if elif elsif else unless guard", word))
     }
 
     pub fn is_test(&self, line: usize) -> bool {
@@ -78,8 +84,7 @@ impl<'a> Sheet<'a> {
 
     /// The first lines that a condition governs, or the lines that a continued statement began with.
     pub fn related(&self, line: usize) -> Vec<usize> {
-        let code = self.code(line).trim_start_matches([' ', '\t', '}']);
-        if all_words(code).next().is_some_and(|(at, word)| at == 0 && has("if elif elsif else unless guard", word)) {
+        if self.is_condition(line) {
             let is_governed = |&next: &usize| self.indent(next) > self.indent(line) || self.code(next).trim() == "{";
             return (line + 1..self.len()).take(NEAR / 2).take_while(is_governed).collect();
         }

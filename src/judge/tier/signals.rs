@@ -19,6 +19,8 @@ pub struct Signal {
 pub enum Fires {
     /// On an added line.
     Added,
+    /// On the old side of an altered or removed line.
+    Removed,
     /// On any added, altered or removed line.
     Touched,
     /// As `Touched`, and on any line of a function that has the phrase in its name.
@@ -78,7 +80,12 @@ pub const SIGNALS: &[Signal] = &[
          storage . clear (, . drop all (, . drop database (, . drop collection (, . drop table, delete database ("),
     row(Data, Plain, Counted, Code, "rewrites stored records",
         "update many (, . update all, bulk update (, objects … . update (, . replace one (, . update column, \
-         . update columns, . bulk write (, execute update async ("),
+         . update columns, . bulk write (, execute update async (, . update one (, \
+         and update (, db . update (, prisma . … . update (, prisma . … . upsert ("),
+    row(Data, Plain, Removed, Code, "changes a stored format",
+        "json . dump (, pickle . dump, struct . pack, yaml . dump (, yaml . safe dump (, write file … json . stringify, \
+         storage . set item (, . writerow (, dict writer (, bincode : : serialize, to writer (, to writer pretty ("),
+    row(Data, Plain, Subject, Code, "migrates stored data", "migrate, run migration*, apply migration*, backfill"),
     row(Data, Plain, Touched, Code, "changes a stored schema",
         "= models . … field (, models . foreign key (, = db . column (, = column (, mapped column (, @ column, \
          @ entity, op . drop, op . alter column, op . add column, schema : : table, schema : : drop, \
@@ -111,8 +118,9 @@ pub const SIGNALS: &[Signal] = &[
     row(Security, Grave, Counted, Code, "runs a command through a shell",
         "shell = true, shell : true, ^shell exec (, ^passthru (, use shell execute = true"),
     row(Security, Grave, Counted, Keys, "writes markup without escaping",
-        "dangerously set inner html, mark safe (, . html safe, bypass security trust, autoescape = false, v html, \
+        "dangerously set inner html, mark safe (, . html safe, bypass security trust, autoescape = false, \
          template . html (, html . raw ("),
+    row(Security, Grave, Counted, Anywhere, "writes markup without escaping", "v html =, { @ html, | safe }"),
     row(Security, Grave, Added, Anywhere, "holds a private key",
         "begin private key, begin rsa private key, begin ec private key, begin openssh private key"),
     row(Security, Plain, Subject, Keys, "changes an access check",
@@ -144,8 +152,9 @@ pub const SIGNALS: &[Signal] = &[
         "csrf, xsrf, cors, forgery, content security policy, allow origin, allowed origins, allow origins, allowed hosts, \
          trusted hosts, trusted proxies, trust proxy, http only, httponly, same site, samesite, cookie secure, \
          strict transport, x frame options, sanitiz*, sanitis*, escape html, html escape, \
-         html . escape, htmlspecialchars, escapeshellarg, shlex . quote, dom purify, xss, ssrf, path traversal, \
-         safe join, secure join, safe path, safe url, safe redirect, safe scheme, valid host, \
+         html . escape, escape string (, escape shell, htmlentities, htmlspecialchars, escapeshellarg, shlex . quote, dom purify, xss, ssrf, path traversal, \
+         safe join, secure join, is relative to (, commonpath (, realpath (, eval symlinks (, \
+         safe path, safe url, safe redirect, safe scheme, valid host, \
          is trusted, untrusted, permitted classes, rate limit, rate limiter, rate control, sandbox*, seccomp, \
          external entities, resolve entities, external general entities, disallow doctype, _ _ proto _ _, \
          node integration, context isolation, privileged, allow privilege escalation"),
@@ -158,7 +167,7 @@ pub const SIGNALS: &[Signal] = &[
          lockout, certificate, acl, md5, sha1"),
     row(Security, Context, Within("session, sessions, cookie, cookies, token, tokens"), Code, "changes how long access lasts",
         "expir*, ttl, max age, lifetime, revoke, revoked, regenerate"),
-    row(Security, Context, Within(ACCESS), Code, "changes what is refused", "^raise, ^throw, ^deny, ^reject"),
+    row(Security, Context, Within(ACCESS), Code, "changes what is refused", "^raise, ^throw, ^deny, ^reject, return true, return false"),
 
     row(Concurrency, Plain, Counted, Code, "changes locking",
         "mutex, rw lock, rwlock, rlock, runlock, . lock (, . unlock (, . try lock (, ^lock (, with … lock :, \
@@ -172,7 +181,7 @@ pub const SIGNALS: &[Signal] = &[
          asyncio . gather, asyncio . create task, loop . create task, ensure future, task group, run in executor, to thread (, new thread, \
          thread . new, ^thread (, std : : thread, std : : async, pthread, executor service, executors . new, \
          supply async, run async (, parallel stream, parallel . for, task . run (, task . when all, new worker (, \
-         worker threads, ^go # … (, wait group, errgroup, dispatch queue, task . detached, global scope, dispatchers ., \
+         worker threads, ^go # … (, wait group, errgroup, dispatch queue, task . detached, global scope . launch, dispatchers ., launch {, \
          promise . all (, promise . all settled (, promise . race (, thread local, unsafe impl … send, unsafe impl … sync"),
     row(Concurrency, Plain, Counted, Code, "changes channels or atomics",
         "^chan, mpsc, oneshot, crossbeam, select !, ^select {, blocking queue, concurrent hash map, concurrent dictionary, \
@@ -208,7 +217,8 @@ pub const SHELLS: &str = "os . system (, os . popen (, ^system (, ^popen (, ^exe
 pub const DECLARATIONS: [(&str, &str); 4] = [
     (
         "flag",
-        "add argument (, add option (, add parser (, . option (, required option (, . command (, . long (, \
+        "add argument (, add option (, add parser (, . option (, required option (, program . command (, cli . command (, app . command (, \
+              . long (, \
               long =, ^flag . … (, . flag (, flags ( ) . … (, opts . on, parser . on, typer . option (",
     ),
     (
