@@ -11,6 +11,8 @@ pub mod live;
 
 pub mod judge;
 
+pub mod hosts;
+
 pub mod project;
 pub mod scan;
 pub mod source;

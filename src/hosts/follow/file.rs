@@ -1,0 +1,146 @@
+//! Following one transcript file.
+
+use std::fs::{File, Metadata};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+use super::discover::Worktree;
+use crate::base::fault::Fault;
+use crate::base::files;
+use crate::hosts::claude::sessions;
+use crate::hosts::lines::Reader;
+use crate::hosts::model::{Coverage, Host, Run};
+
+/// How much of a file's end is read on first sight, and of an old file's.
+const TAIL: u64 = 1 << 20;
+const OLD_TAIL: u64 = 16 << 10;
+/// How much history one step of catching up reads.
+const STEP: u64 = 8 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stamp {
+    inode: u64,
+    size: u64,
+    pub written: Timestamp,
+}
+
+impl Stamp {
+    pub fn of(metadata: &Metadata) -> Self {
+        let written = metadata.modified().ok().and_then(|time| time.try_into().ok()).unwrap_or_default();
+        Self { inode: metadata.ino(), size: metadata.len(), written }
+    }
+}
+
+enum Progress {
+    /// Not opened, as it is old.
+    Unread,
+    /// It has yet to say where it runs.
+    Unplaced,
+    Foreign,
+    Reading {
+        live: Box<Reader>,
+        history: Option<Box<Reader>>,
+    },
+}
+
+pub struct Followed {
+    host: Host,
+    path: PathBuf,
+    pub stamp: Stamp,
+    progress: Progress,
+    /// Whether all of it is to be read.
+    is_wanted: bool,
+    pub run: Option<Run>,
+    pub fault: Option<Fault>,
+}
+
+impl Followed {
+    pub fn new(host: Host, path: &Path, stamp: Stamp) -> Self {
+        Self {
+            host,
+            path: path.to_owned(),
+            stamp,
+            progress: Progress::Unread,
+            is_wanted: false,
+            run: None,
+            fault: None,
+        }
+    }
+
+    pub fn is_unread(&self) -> bool {
+        matches!(self.progress, Progress::Unread)
+    }
+
+    pub fn want(&mut self) {
+        self.is_wanted = true;
+    }
+
+    pub fn lacks_history(&self) -> bool {
+        self.is_wanted && self.fault.is_none() && self.run.as_ref().is_some_and(|run| run.coverage == Coverage::Tail)
+    }
+
+    /// Reads what is new, or the end of a file that is new or was replaced.
+    pub fn read(&mut self, worktree: &Worktree) {
+        self.attempt(|followed, file| {
+            let stamp = Stamp::of(&file.metadata()?);
+            let is_same = stamp.inode == followed.stamp.inode && stamp.size >= followed.stamp.size;
+            followed.stamp = stamp;
+            match &mut followed.progress {
+                Progress::Foreign if is_same => Ok(()),
+                Progress::Reading { live, .. } if is_same && live.bookmark.holds(file) => live.read(file, u64::MAX),
+                _ => followed.start(file, worktree).map(|progress| followed.progress = progress),
+            }
+        });
+    }
+
+    fn start(&self, file: &File, worktree: &Worktree) -> io::Result<Progress> {
+        let mut live = Box::new(Reader::new(self.host, &self.path));
+        live.read_head(file)?;
+        if !live.log.is_placed() {
+            return Ok(Progress::Unplaced);
+        }
+        if !worktree.holds(&live.log.run.cwd) {
+            return Ok(Progress::Foreign);
+        }
+        live.skip_to(file, self.stamp.size.saturating_sub(if self.is_wanted { TAIL } else { OLD_TAIL }))?;
+        live.read(file, u64::MAX)?;
+        Ok(Progress::Reading { live, history: None })
+    }
+
+    /// Reads some more from the start. Once that reaches the tail, it takes the tail's place.
+    pub fn read_history(&mut self) {
+        self.attempt(|followed, file| {
+            let Progress::Reading { live, history } = &mut followed.progress else { return Ok(()) };
+            let mut reader = history.take().unwrap_or_else(|| Box::new(Reader::new(followed.host, &followed.path)));
+            let before = reader.bookmark.offset;
+            reader.read(file, STEP)?;
+            if reader.bookmark.offset >= live.bookmark.offset || reader.bookmark.offset == before {
+                *live = reader;
+            } else {
+                *history = Some(reader);
+            }
+            Ok(())
+        });
+    }
+
+    fn attempt(&mut self, work: impl FnOnce(&mut Self, &File) -> io::Result<()>) {
+        let error = files::open(&self.path).and_then(|(file, _)| work(self, &file)).err();
+        if error.is_some() {
+            self.progress = Progress::Unplaced;
+        }
+        let error = error.filter(|error| !files::is_absent(error));
+        self.fault = error.map(|error| Fault::unreadable(self.path.to_string_lossy(), error));
+        self.run = match &self.progress {
+            Progress::Reading { live, .. } => live.log.snapshot().into_iter().next().map(|mut run| {
+                if run.host == Host::Claude && run.parent.is_some() {
+                    sessions::describe(&mut run);
+                }
+                run
+            }),
+            _ => None,
+        };
+    }
+}

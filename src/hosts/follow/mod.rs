@@ -1,0 +1,197 @@
+//! Following every transcript of one worktree.
+//!
+//! A command calls [`Follower::recent`] and is done. The workbench keeps a [`Follower`] on a worker:
+//!
+//! 1. [`refresh_all`](Follower::refresh_all), then watch [`watch_folders`](Follower::watch_folders), each
+//!    non-recursively. That reads only the end of each recent transcript.
+//! 2. Pass changed paths to [`refresh`](Follower::refresh), then bring the watches up to date. After adding
+//!    a watch, refresh that folder, since a file may have appeared in it first.
+//! 3. While [`has_backlog`](Follower::has_backlog), call [`catch_up`](Follower::catch_up) between refreshes.
+//!    It reads the rest of long transcripts and lists the old ones, a few milliseconds at a time.
+//! 4. Call `refresh(&[])` every second or so: a process can die, and a database commit can become
+//!    visible, with no file event. Call `refresh_all` now and then for folders too old to be watched.
+//!
+//! Each of these says whether [`runs`](Follower::runs) changed. A run that did not change keeps its `Arc`.
+
+mod discover;
+mod file;
+mod state;
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use self::discover::{Found, Worktree};
+use self::file::{Followed, Stamp};
+pub(super) use self::state::nested;
+use super::claude::sessions::{self, Process};
+use super::homes::Homes;
+use super::model::Run;
+use crate::base::fault::Fault;
+
+/// How many old transcripts one step of catching up lists.
+const LISTED_PER_STEP: usize = 200;
+
+pub struct Follower {
+    homes: Homes,
+    worktree: Worktree,
+    since: Timestamp,
+    files: HashMap<PathBuf, Followed>,
+    folders: BTreeSet<PathBuf>,
+    processes: HashMap<String, Process>,
+    runs: Vec<Arc<Run>>,
+    faults: Vec<Fault>,
+}
+
+impl Follower {
+    /// Reads nothing yet. Transcripts last written before `since` are only listed, with
+    /// [`Coverage::Tail`](super::Coverage), until they are [opened](Self::open) or written to.
+    pub fn new(homes: &Homes, root: &Path, since: Timestamp) -> Self {
+        Self {
+            homes: homes.clone(),
+            worktree: Worktree::at(root),
+            since,
+            files: HashMap::new(),
+            folders: BTreeSet::new(),
+            processes: HashMap::new(),
+            runs: Vec::new(),
+            faults: Vec::new(),
+        }
+    }
+
+    /// A follower that has read all of every transcript written since `since`, and has not opened the others.
+    pub fn recent(homes: &Homes, root: &Path, since: Timestamp) -> Self {
+        let mut follower = Self::new(homes, root, since);
+        follower.refresh_all();
+        for file in follower.files.values_mut() {
+            while file.lacks_history() {
+                file.read_history();
+            }
+        }
+        follower.publish();
+        follower
+    }
+
+    /// The newest top-level run first, each followed by its sub-agents.
+    pub fn runs(&self) -> Vec<Arc<Run>> {
+        self.runs.clone()
+    }
+
+    /// Transcripts that could not be read.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    /// Folders that exist. One that does not yet is stood in for by the nearest above it, which may be the home folder.
+    pub fn watch_folders(&self) -> Vec<PathBuf> {
+        self.folders.iter().cloned().collect()
+    }
+
+    /// Takes in changes to these files or folders. Paths that are no host's cost nothing.
+    pub fn refresh(&mut self, changed: &[PathBuf]) -> bool {
+        let mut must_search = false;
+        for path in changed {
+            let transcript =
+                path.to_str().and_then(|path| path.strip_suffix(".meta.json")).map(|stem| format!("{stem}.jsonl"));
+            let transcript = transcript.as_deref().map_or(path.as_path(), Path::new);
+            match self.files.get_mut(transcript) {
+                Some(file) if transcript.exists() => {
+                    file.want();
+                    file.read(&self.worktree);
+                }
+                Some(_) => must_search = true,
+                None => must_search |= self.may_hold_news(path),
+            }
+        }
+        if must_search {
+            self.search();
+        }
+        self.read_processes();
+        self.publish()
+    }
+
+    pub fn refresh_all(&mut self) -> bool {
+        self.search();
+        self.refresh(&[])
+    }
+
+    pub fn has_backlog(&self) -> bool {
+        self.files.values().any(|file| file.lacks_history() || file.is_unread())
+    }
+
+    /// Does one step of the backlog, newest first.
+    pub fn catch_up(&mut self) -> bool {
+        if let Some(file) =
+            self.files.values_mut().filter(|file| file.lacks_history()).max_by_key(|file| file.stamp.written)
+        {
+            file.read_history();
+        } else {
+            let mut unread: Vec<_> = self.files.values_mut().filter(|file| file.is_unread()).collect();
+            unread.sort_by_key(|file| file.stamp.written);
+            unread.into_iter().rev().take(LISTED_PER_STEP).for_each(|file| file.read(&self.worktree));
+        }
+        self.publish()
+    }
+
+    /// Adds all of an old run to the backlog.
+    pub fn open(&mut self, run: &str) {
+        let is_it = |file: &&mut Followed| file.run.as_ref().is_some_and(|found| &*found.id == run);
+        self.files.values_mut().filter(is_it).for_each(Followed::want);
+    }
+
+    fn may_hold_news(&self, path: &Path) -> bool {
+        let Homes { claude, codex, opencode, pi } = &self.homes;
+        let is_transcript = path.extension().is_some_and(|extension| extension == "jsonl");
+        let is_related = |home: &PathBuf| path.starts_with(home) || home.starts_with(path);
+        [claude, codex, opencode, pi].into_iter().flatten().any(is_related)
+            && (is_transcript || path.is_dir() || self.folders.contains(path))
+    }
+
+    fn search(&mut self) {
+        let Found { transcripts, folders } = Found::search(&self.homes, &self.worktree);
+        let mut known = std::mem::take(&mut self.files);
+        self.folders = folders;
+        for (host, path) in transcripts {
+            let Ok(stamp) = path.metadata().map(|metadata| Stamp::of(&metadata)) else { continue };
+            let (mut file, is_due) = match known.remove(&path) {
+                Some(file) => {
+                    let is_due = file.stamp != stamp || file.fault.is_some();
+                    (file, is_due)
+                }
+                None => (Followed::new(host, &path, stamp), stamp.written >= self.since),
+            };
+            if is_due {
+                file.want();
+                file.read(&self.worktree);
+                self.folders.extend(path.parent().filter(|_| file.run.is_some()).map(Path::to_owned));
+            }
+            self.files.insert(path, file);
+        }
+    }
+
+    fn read_processes(&mut self) {
+        if let Some(home) = &self.homes.claude {
+            self.processes = sessions::processes(&home.join("sessions"));
+        }
+    }
+
+    fn publish(&mut self) -> bool {
+        let shown: HashMap<_, _> = self.runs.iter().map(|run| (&run.id, run)).collect();
+        let read = self.files.values().filter_map(|file| Some((file.run.as_ref()?, file.stamp.written)));
+        let runs = read.map(|(run, written)| {
+            let session = run.parent.as_ref().unwrap_or(&run.id);
+            let (state, waiting_for) = state::of(run, written, self.processes.get(&**session));
+            let now = Run { state, waiting_for, ..Run::clone(run) };
+            shown.get(&run.id).filter(|shown| ****shown == now).map_or_else(|| Arc::new(now), |shown| Arc::clone(shown))
+        });
+        let runs = nested(runs.collect());
+        let mut faults: Vec<_> = self.files.values().filter_map(|file| file.fault.clone()).collect();
+        faults.sort_by(|a, b| a.file.cmp(&b.file));
+        let is_same = runs.len() == self.runs.len() && runs.iter().zip(&self.runs).all(|(a, b)| Arc::ptr_eq(a, b));
+        let has_changed = !is_same || faults != self.faults;
+        (self.runs, self.faults) = (runs, faults);
+        has_changed
+    }
+}

@@ -1,0 +1,74 @@
+//! What agents say about their work, read as stated. Judging it is `judge::claims`' job.
+//!
+//! [`Report`] is a verifier's checks and verdict.
+
+mod labels;
+mod sections;
+mod table;
+
+use std::fmt;
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Pass,
+    Fail,
+    /// Some checks could not run.
+    Partial,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum CheckResult {
+    Pass,
+    Fail,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct ReportedCheck {
+    pub title: String,
+    /// Several commands are joined with a newline.
+    pub command: Option<String>,
+    pub output: Option<String>,
+    /// `None` when skipped, undecided or missing.
+    pub result: Option<CheckResult>,
+    /// The check's other prose, such as what was expected.
+    pub remarks: String,
+    /// Where the check starts, from 1.
+    pub line: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Report {
+    /// `None` never passes.
+    pub verdict: Option<Verdict>,
+    pub checks: Vec<ReportedCheck>,
+}
+
+impl Report {
+    pub fn parse(markdown: &str) -> Self {
+        sections::read(markdown)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.verdict.is_none() && self.checks.is_empty()
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Pass => "PASS",
+            Self::Fail => "FAIL",
+            Self::Partial => "PARTIAL",
+        })
+    }
+}
+
+impl fmt::Display for CheckResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Pass { "PASS" } else { "FAIL" })
+    }
+}
