@@ -13,6 +13,8 @@ pub mod judge;
 
 pub mod hosts;
 
+pub mod judge;
+
 pub mod project;
 pub mod scan;
 pub mod source;

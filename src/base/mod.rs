@@ -5,5 +5,6 @@ pub mod digest;
 pub mod fault;
 pub mod files;
 pub mod keyword;
+pub mod redact;
 pub mod text;
 pub mod user_folders;

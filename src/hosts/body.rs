@@ -8,6 +8,7 @@ use std::path::Path;
 
 use super::json::Json;
 use super::model::Run;
+use super::opencode::database::{Database, Table};
 use super::{claude, tools};
 use crate::base::fault::Fault;
 use crate::base::{files, text};
@@ -35,6 +36,7 @@ struct Locator {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Place {
     Offset(u64),
+    Row(Table, i64),
 }
 
 /// How a JSON value becomes text.
@@ -97,9 +99,13 @@ pub(super) fn shortened(text: &str, limit: usize) -> Box<str> {
 }
 
 impl Body {
-    /// A message that is kept only as a preview.
+    /// A message that has no place of its own in the transcript.
     pub(super) fn brief(text: &str) -> Self {
-        Self { preview: shortened(text, 4 * PREVIEW), rest: None }
+        Self { preview: text[..text.floor_char_boundary(4 * PREVIEW)].into(), rest: None }
+    }
+
+    pub(super) fn is_preview_of(&self, text: &str) -> bool {
+        shortened(text, PREVIEW) == self.preview
     }
 
     /// All of a short text; of a long one, its start and end around [`GAP`].
@@ -124,11 +130,12 @@ impl Run {
 pub(super) struct Loader<'a> {
     source: &'a Path,
     file: Option<File>,
+    database: Option<Database>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(source: &'a Path) -> Self {
-        Self { source, file: None }
+        Self { source, file: None, database: None }
     }
 
     pub fn load(&mut self, body: &Body) -> Result<String, Fault> {
@@ -137,7 +144,7 @@ impl<'a> Loader<'a> {
         let bytes = self.bytes(locator).map_err(|error| Fault::unreadable(&*name, error))?;
         let value = text::decode(&bytes);
         let whole = locator.shape.render(Json(&value));
-        if shortened(&whole, PREVIEW) != body.preview {
+        if !body.is_preview_of(&whole) {
             return Err(Fault::new(name, "has changed since it was read", "Open the run again."));
         }
         Ok(claude::persisted_output(self.source, &whole).unwrap_or_else(|| whole.into_owned()))
@@ -150,6 +157,12 @@ impl<'a> Loader<'a> {
                 let mut bytes = vec![0; length as usize];
                 self.file.insert(file).read_exact_at(&mut bytes, offset + u64::from(start))?;
                 Ok(bytes)
+            }
+            Place::Row(table, row) => {
+                let database = self.database.take().map_or_else(|| Database::open(self.source), Ok);
+                let database = self.database.insert(database.map_err(|fault| io::Error::other(fault.cause))?);
+                let data = database.data(table, row).map_err(io::Error::other)?.unwrap_or_default();
+                Ok(data.as_bytes().get(start as usize..start as usize + length as usize).unwrap_or_default().to_vec())
             }
         }
     }

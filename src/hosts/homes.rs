@@ -14,12 +14,18 @@ pub struct Homes {
     pub opencode: Option<PathBuf>,
     /// The sessions folder itself.
     pub pi: Option<PathBuf>,
+    /// The temporary folder in which Pi's sub-agents are logged.
+    pub pi_subagents: Option<PathBuf>,
 }
 
 impl Homes {
     /// As the hosts themselves would choose, from `HOME` and their own variables.
     pub fn from_env() -> Self {
-        Self::chosen(|name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from))
+        let logs = env::temp_dir().join(format!("pi-subagents-{}", rustix::process::getuid().as_raw()));
+        Self {
+            pi_subagents: Some(logs),
+            ..Self::chosen(|name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from))
+        }
     }
 
     /// The default places under one home folder.
@@ -41,6 +47,7 @@ impl Homes {
             },
             pi: variable("PI_CODING_AGENT_SESSION_DIR")
                 .or_else(|| Some(or_home("PI_CODING_AGENT_DIR", ".pi/agent")?.join("sessions"))),
+            pi_subagents: None,
         }
     }
 }

@@ -9,8 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::body::{Place, Record};
 use super::claude::Claude;
+use super::codex::Codex;
 use super::log::Log;
 use super::model::{Coverage, Host};
+use super::opencode;
+use super::pi::Pi;
 
 /// A longer line is counted as damaged instead of being held in memory.
 const LONGEST_LINE: u64 = 256 << 20;
@@ -56,7 +59,12 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(host: Host, path: &Path) -> Self {
-        let adapter: Box<dyn Adapter> = Box::new(Claude::default());
+        let adapter: Box<dyn Adapter> = match host {
+            Host::Claude => Box::new(Claude::default()),
+            Host::Codex => Box::new(Codex::default()),
+            Host::Opencode => Box::new(opencode::Stream),
+            Host::Pi => Box::new(Pi::default()),
+        };
         Self { log: Log::new(host, path), bookmark: Bookmark::default(), adapter, searched: 0 }
     }
 
@@ -89,13 +97,17 @@ impl Reader {
         let mut line = Vec::new();
         file.seek(SeekFrom::Start(self.bookmark.offset))?;
         file.take(LONGEST_LINE).read_to_end(&mut line)?;
-        self.line(self.bookmark.offset, &line);
+        if serde_json::from_slice::<serde::de::IgnoredAny>(&line).is_ok() {
+            self.line(self.bookmark.offset, &line);
+        }
         Ok(())
     }
 
     fn read_until(&mut self, mut file: &File, buffer: usize, enough: impl Fn(&Log, u64) -> bool) -> io::Result<()> {
         let mut offset = self.bookmark.offset;
+        let size = file.metadata()?.len();
         if self.searched > offset && line_end(file, self.searched)?.is_none() {
+            self.searched = size;
             return Ok(());
         }
         file.seek(SeekFrom::Start(offset))?;
@@ -108,7 +120,7 @@ impl Reader {
                 self.line(offset, &line);
                 offset += length;
             } else if let Some(end) = if length == LONGEST_LINE { line_end(file, offset + length)? } else { None } {
-                self.log.run.damaged += 1;
+                self.log.damage(&line);
                 offset = input.seek(SeekFrom::Start(end))?;
             } else {
                 self.searched = offset + length;
@@ -128,7 +140,7 @@ impl Reader {
         let place = Place::Offset(offset + start as u64);
         let read = str::from_utf8(&line[start..]).map(|json| self.adapter.read(Record { place, json }, &mut self.log));
         if !matches!(read, Ok(Ok(()))) {
-            self.log.run.damaged += 1;
+            self.log.damage(line);
         }
     }
 }

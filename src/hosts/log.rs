@@ -9,18 +9,23 @@ use jiff::Timestamp;
 use super::body::{Body, Place, Record, Shape};
 use super::json::Json;
 use super::model::{Action, Call, Coverage, Event, EventId, Host, Kind, Notice, Outcome, Run, State, Statement};
-use super::report::Report;
+use super::report::{self, Report, Task, WriterReport};
 use super::tools;
 use crate::base::text::one_line;
 
 const LONGEST_TITLE: usize = 120;
 
+#[derive(Clone)]
 pub struct Log {
     pub run: Run,
     /// Sub-agents whose records are in the same file.
     pub children: Vec<Log>,
     /// Calls that a later record may still speak of: the host's id, and the event's index.
     open: HashMap<String, usize>,
+    /// Where ids go on from for records that have no offset.
+    pub least_id: EventId,
+    /// The last list of commands that the agent was told to run.
+    task: Task,
 }
 
 impl Log {
@@ -42,8 +47,9 @@ impl Log {
             events: Default::default(),
             coverage: Coverage::Whole,
             damaged: 0,
+            has_lost_command: false,
         };
-        Self { run, children: Vec::new(), open: HashMap::new() }
+        Self { run, children: Vec::new(), open: HashMap::new(), least_id: EventId(0), task: Task::default() }
     }
 
     pub fn is_placed(&self) -> bool {
@@ -75,6 +81,10 @@ impl Log {
         if self.run.title.is_empty() {
             self.set_title(&text);
         }
+        let task = Task::parse(&text);
+        if task != Task::default() {
+            self.task = task;
+        }
         self.run.state = State::Running;
         self.push(record, record.text(value, &text, 0), Kind::Prompt);
     }
@@ -84,7 +94,13 @@ impl Log {
         if text.trim().is_empty() {
             return;
         }
-        let statement = Some(Statement { report: Report::parse(&text) }).filter(|said| *said != Statement::default());
+        let mut said =
+            Statement { report: Report::parse(&text), risks: report::risk_lines(&text), ..Statement::default() };
+        if said.report.checks.is_empty() {
+            said.writer = WriterReport::parse(&text, &self.task);
+            said.assertions = report::assertions(&text);
+        }
+        let statement = (said != Statement::default()).then_some(said);
         self.push(record, record.text(value, &text, 0), Kind::Reply(statement.map(Arc::new)));
     }
 
@@ -92,18 +108,29 @@ impl Log {
         self.push(record, record.body(value, Shape::Text(0)), Kind::Notice(notice));
     }
 
+    pub fn remark(&mut self, record: Record<'_>, notice: Notice, message: &str) {
+        self.push(record, Body::brief(message), Kind::Notice(notice));
+    }
+
+    pub fn damage(&mut self, record: &[u8]) {
+        self.run.damaged += 1;
+        self.run.has_lost_command |=
+            [&b"\"command\""[..], b"\"cmd"].iter().any(|key| memchr::memmem::find(record, key).is_some());
+    }
+
     pub fn fail(&mut self, record: Record<'_>, message: &str) {
-        self.push(record, Body::brief(message), Kind::Notice(Notice::Error));
+        self.remark(record, Notice::Error, message);
         self.end_turn(State::Failed);
     }
 
     pub fn call(&mut self, record: Record<'_>, id: &str, tool: &str, input: Json<'_>) {
-        self.act(record, id, tool, tools::action(tool, input), input);
+        let action = tools::action(tool, input);
+        let body = record.body(input, if matches!(action, Action::Edit(_)) { Shape::Diff } else { Shape::Input });
+        self.act(record, id, tool, action, body);
     }
 
     /// As [`Self::call`], where the adapter knows better what the call does.
-    pub fn act(&mut self, record: Record<'_>, id: &str, tool: &str, action: Action, input: Json<'_>) {
-        let body = record.body(input, if matches!(action, Action::Edit(_)) { Shape::Diff } else { Shape::Input });
+    pub fn act(&mut self, record: Record<'_>, id: &str, tool: &str, action: Action, body: Body) {
         let call = Call { tool: tool.into(), action, outcome: Outcome::Pending, output: Body::default() };
         self.open.insert(id.to_owned(), self.run.events.len());
         self.run.state = State::Running;
@@ -116,7 +143,7 @@ impl Log {
 
     /// Records how a call ended, or how far it has come. `None` keeps the output that it has.
     pub fn answer(&mut self, id: &str, outcome: Outcome, output: Option<Body>) {
-        let is_final = !matches!(outcome, Outcome::Pending | Outcome::Background);
+        let is_final = !matches!(outcome, Outcome::Pending | Outcome::Background | Outcome::Unknown);
         let index = if is_final { self.open.remove(id) } else { self.open.get(id).copied() };
         if let Some(Event { kind: Kind::Call(call), .. }) = index.and_then(|index| self.run.events.get_mut(index)) {
             call.outcome = outcome;
@@ -133,24 +160,23 @@ impl Log {
     pub fn forget_events(&mut self) {
         self.run.events = Default::default();
         self.open.clear();
+        self.run.state = State::Finished;
     }
 
     fn push(&mut self, record: Record<'_>, body: Body, kind: Kind) {
-        let Place::Offset(first) = record.place;
+        let first = if let Place::Offset(offset) = record.place { offset } else { self.least_id.0 };
         let id = self.run.events.last().map_or(first, |last| first.max(last.id.0 + 1));
         self.run.events.push(Event { id: EventId(id), at: self.run.updated, body, kind });
     }
 
-    /// This run and its inline sub-agents, as they stand.
-    pub fn snapshot(&self) -> Vec<Run> {
-        let mut runs: Vec<_> = std::iter::once(self).chain(&self.children).map(|log| log.run.clone()).collect();
-        for run in runs.iter_mut().filter(|run| run.state == State::Running) {
-            let asks = |call: &Call| call.action == Action::Question && call.outcome == Outcome::Pending;
-            if run.events.last().and_then(Event::call).is_some_and(asks) {
-                run.state = State::Waiting;
-                run.waiting_for = Some("an answer to its question".to_owned());
-            }
+    /// The run as it stands.
+    pub fn snapshot(&self) -> Run {
+        let mut run = self.run.clone();
+        let asks = |call: &Call| call.action == Action::Question && call.outcome == Outcome::Pending;
+        if run.state == State::Running && run.events.last().and_then(Event::call).is_some_and(asks) {
+            run.state = State::Waiting;
+            run.waiting_for = Some("an answer to its question".to_owned());
         }
-        runs
+        run
     }
 }

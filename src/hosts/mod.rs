@@ -4,10 +4,11 @@
 //!   previews of long texts; [`Run::load`] reads the rest. All of its text is the agent's, so make it inert
 //!   before showing it.
 //! - [`read`] reads one named file. A [`Follower`] finds and follows all of a worktree's runs.
-//! - [`report`] reads what agents say about their work.
+//! - [`report`] reads what agents say about their work. [`search`] indexes all of it.
 
 mod body;
 mod claude;
+mod codex;
 mod events;
 mod follow;
 mod homes;
@@ -15,8 +16,11 @@ mod json;
 mod lines;
 mod log;
 mod model;
+mod opencode;
+mod pi;
 mod read;
 pub mod report;
+pub mod search;
 mod tools;
 
 pub use body::{Body, GAP};

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::body::Body;
 use super::events::Events;
-use super::report::Report;
+use super::report::{Assertion, Report, RiskLine, WriterReport};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -75,8 +75,10 @@ pub struct Run {
     pub tokens: Tokens,
     pub events: Events,
     pub coverage: Coverage,
-    /// Records that could not be read. Any of them may have been a command.
+    /// How many records could not be read.
     pub damaged: usize,
+    /// Whether one of those looked like a command.
+    pub has_lost_command: bool,
 }
 
 /// An event's place in its transcript. Unlike its index it survives the loading of earlier events
@@ -107,6 +109,11 @@ pub enum Kind {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Statement {
     pub report: Report,
+    /// Only where there is no verifier report.
+    pub writer: Option<WriterReport>,
+    /// Likewise.
+    pub assertions: Vec<Assertion>,
+    pub risks: Vec<RiskLine>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -63,7 +63,7 @@ pub fn script(arguments: &[String]) -> String {
     }
 }
 
-fn patched_files(patch: &str) -> Vec<String> {
+pub fn patched_files(patch: &str) -> Vec<String> {
     let headers = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
     let path = |line: &str| headers.iter().find_map(|header| line.strip_prefix(header)).map(str::to_owned);
     patch.lines().filter_map(path).collect()
@@ -72,7 +72,8 @@ fn patched_files(patch: &str) -> Vec<String> {
 pub fn input_text(input: Json<'_>) -> Cow<'_, str> {
     match input.fields::<Input>().command {
         value if value.is_set() => command(value),
-        _ => input.string().unwrap_or(Cow::Borrowed(input.0)),
+        _ if input.0.starts_with('{') => Cow::Borrowed(input.0),
+        _ => command(input),
     }
 }
 

@@ -13,3 +13,4 @@ pub mod scanned;
 pub mod standing;
 pub mod timeline;
 pub mod tier;
+pub mod claims;

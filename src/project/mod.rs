@@ -17,5 +17,6 @@ pub mod spec;
 pub mod summary;
 pub mod verification;
 pub mod workflow;
+pub mod layout;
 
 pub use layout::{Layout, STATE_FOLDERS};

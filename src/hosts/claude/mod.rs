@@ -41,6 +41,7 @@ fields!(
         message,
         content,
         is_compact_summary,
+        #[serde(alias = "is_api_error_message")]
         is_api_error_message,
         tool_denial_kind,
         tool_call_ended,

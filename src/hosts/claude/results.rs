@@ -11,12 +11,15 @@ use crate::hosts::model::Outcome;
 
 fields!(
     #[serde(rename_all = "camelCase")]
-    Details { return_code_interpretation, background_task_id, interrupted }
+    Details { return_code_interpretation, background_task_id, interrupted, agent_id, content }
 );
 
 pub(super) fn answer(record: Record<'_>, line: &Line<'_>, block: &Block<'_>, log: &mut Log) {
     let id = block.tool_use_id.word();
     let Some(is_shell) = log.open_call(id).map(|call| call.command().is_some()) else { return };
+    if !log.children.is_empty() {
+        hand_back(record, line.tool_use_result.fields(), log);
+    }
     let text = block.content.text();
     let mut framing = 0;
     let outcome = if !block.is_error.is_set() {
@@ -34,6 +37,14 @@ pub(super) fn answer(record: Record<'_>, line: &Line<'_>, block: &Block<'_>, log
         Outcome::Failed
     };
     log.answer(id, outcome, Some(record.text(block.content, &text, framing)));
+}
+
+/// A stream leaves out a foreground sub-agent's last reply, and gives it only as the parent's result.
+fn hand_back(record: Record<'_>, details: Details<'_>, parent: &mut Log) {
+    let child = parent.children.iter_mut().rfind(|child| *child.run.id == *details.agent_id.word());
+    if let Some(child) = child.filter(|child| child.run.events.last().is_some_and(|last| last.call().is_some())) {
+        child.reply(record, details.content);
+    }
 }
 
 fn success(details: Details<'_>, text: &str) -> Outcome {

@@ -9,6 +9,7 @@ use crate::base::files;
 use crate::hosts::claude::sessions;
 use crate::hosts::homes::Homes;
 use crate::hosts::model::Host;
+use crate::hosts::pi;
 
 /// A folder below a host's top level is watched only if it changed this recently. Each watch is a
 /// scarce kernel resource, and there is a folder for every session or day there has ever been.
@@ -37,6 +38,14 @@ impl Worktree {
     }
 }
 
+pub fn is_transcript(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "jsonl" || extension == "output")
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
 #[derive(Default)]
 pub struct Found {
     pub transcripts: Vec<(Host, PathBuf)>,
@@ -53,6 +62,29 @@ impl Found {
                 found.walk(Host::Claude, &project, 4);
             }
         }
+        if let Some(home) = &homes.codex {
+            found.watch(&home.join("sessions"));
+            found.walk(Host::Codex, &home.join("sessions"), 3);
+            found.walk(Host::Codex, &home.join("archived_sessions"), 0);
+            // Tomorrow's folder appears in the latest year or month, however long ago that last changed.
+            let latest =
+                |folder: &PathBuf| entries(folder).map(|entry| entry.path()).filter(|path| path.is_dir()).max();
+            found.folders.extend(std::iter::successors(latest(&home.join("sessions")), latest).take(3));
+        }
+        if let Some(folder) = homes.opencode.as_deref().and_then(Path::parent) {
+            found.watch(folder);
+        }
+        if let Some(sessions) = &homes.pi {
+            let (slug, before) = (pi::slug(&worktree.root), found.transcripts.len());
+            found.walk(Host::Pi, sessions, 0);
+            for project in found.projects(sessions, &format!("--{slug}")) {
+                found.walk(Host::Pi, &project, 0);
+            }
+            let logs = homes.pi_subagents.as_deref().filter(|logs| found.transcripts.len() > before && logs.is_dir());
+            for project in logs.map(|logs| found.projects(logs, &slug)).unwrap_or_default() {
+                found.walk(Host::Pi, &project, 2);
+            }
+        }
         found
     }
 
@@ -64,17 +96,16 @@ impl Found {
     /// The folders named for the worktree or for something in it. Names are lossy, so this only narrows the search.
     fn projects(&mut self, folder: &Path, slug: &str) -> Vec<PathBuf> {
         self.watch(folder);
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let named = entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(slug.as_bytes()));
+        let named = entries(folder).filter(|entry| entry.file_name().as_encoded_bytes().starts_with(slug.as_bytes()));
         let projects: Vec<_> = named.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
         self.folders.extend(projects.iter().cloned());
         projects
     }
 
     fn walk(&mut self, host: Host, folder: &Path, depth: usize) {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        for entry in entries(folder) {
             let path = entry.path();
-            if path.extension().is_some_and(|extension| extension == "jsonl") {
+            if is_transcript(&path) {
                 self.transcripts.push((host, path));
             } else if depth > 0
                 && entry.file_type().is_ok_and(|kind| kind.is_dir())

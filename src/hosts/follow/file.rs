@@ -2,7 +2,7 @@
 
 use std::fs::{File, Metadata};
 use std::io;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -16,7 +16,7 @@ use crate::hosts::model::{Coverage, Host, Run};
 
 /// How much of a file's end is read on first sight, and of an old file's.
 const TAIL: u64 = 1 << 20;
-const OLD_TAIL: u64 = 16 << 10;
+const OLD_TAIL: u64 = 64 << 10;
 /// How much history one step of catching up reads.
 const STEP: u64 = 8 << 20;
 
@@ -52,7 +52,7 @@ pub struct Followed {
     pub stamp: Stamp,
     progress: Progress,
     /// Whether all of it is to be read.
-    is_wanted: bool,
+    pub is_wanted: bool,
     pub run: Option<Run>,
     pub fault: Option<Fault>,
 }
@@ -74,8 +74,11 @@ impl Followed {
         matches!(self.progress, Progress::Unread)
     }
 
-    pub fn want(&mut self) {
-        self.is_wanted = true;
+    /// Where this run's file and its sub-agents' files are written.
+    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        let own = self.path.with_extension("");
+        let folders = [self.path.parent().map(Path::to_owned), Some(own.join("subagents")), Some(own)];
+        folders.into_iter().flatten().filter(|folder| self.is_wanted && self.run.is_some() && folder.is_dir())
     }
 
     pub fn lacks_history(&self) -> bool {
@@ -97,6 +100,9 @@ impl Followed {
     }
 
     fn start(&self, file: &File, worktree: &Worktree) -> io::Result<Progress> {
+        if self.host != Host::Claude && header_cwd(file).is_some_and(|cwd| !worktree.holds(&cwd)) {
+            return Ok(Progress::Foreign);
+        }
         let mut live = Box::new(Reader::new(self.host, &self.path));
         live.read_head(file)?;
         if !live.log.is_placed() {
@@ -134,13 +140,26 @@ impl Followed {
         let error = error.filter(|error| !files::is_absent(error));
         self.fault = error.map(|error| Fault::unreadable(self.path.to_string_lossy(), error));
         self.run = match &self.progress {
-            Progress::Reading { live, .. } => live.log.snapshot().into_iter().next().map(|mut run| {
+            Progress::Reading { live, .. } => {
+                let mut run = live.log.snapshot();
                 if run.host == Host::Claude && run.parent.is_some() {
                     sessions::describe(&mut run);
                 }
-                run
-            }),
+                if run.coverage == Coverage::Tail && run.events.is_empty() {
+                    run.updated = self.stamp.written;
+                }
+                Some(run)
+            }
             _ => None,
         };
     }
+}
+
+/// Codex keeps all projects' files together, and names the folder early in a long first line.
+fn header_cwd(file: &File) -> Option<PathBuf> {
+    let mut start = [0; 1024];
+    let length = file.read_at(&mut start, 0).ok()?;
+    let key = b"\"cwd\":";
+    let value = &start[memchr::memmem::find(&start[..length], key)? + key.len()..length];
+    serde_json::Deserializer::from_slice(value).into_iter().next()?.ok()
 }

@@ -15,6 +15,7 @@
 
 mod discover;
 mod file;
+mod sessions;
 mod state;
 
 use std::collections::{BTreeSet, HashMap};
@@ -25,8 +26,9 @@ use jiff::Timestamp;
 
 use self::discover::{Found, Worktree};
 use self::file::{Followed, Stamp};
+use self::sessions::Sessions;
 pub(super) use self::state::nested;
-use super::claude::sessions::{self, Process};
+use super::claude::sessions::{Process, processes};
 use super::homes::Homes;
 use super::model::Run;
 use crate::base::fault::Fault;
@@ -39,6 +41,7 @@ pub struct Follower {
     worktree: Worktree,
     since: Timestamp,
     files: HashMap<PathBuf, Followed>,
+    database: Sessions,
     folders: BTreeSet<PathBuf>,
     processes: HashMap<String, Process>,
     runs: Vec<Arc<Run>>,
@@ -54,6 +57,7 @@ impl Follower {
             worktree: Worktree::at(root),
             since,
             files: HashMap::new(),
+            database: Sessions::default(),
             folders: BTreeSet::new(),
             processes: HashMap::new(),
             runs: Vec::new(),
@@ -98,7 +102,8 @@ impl Follower {
             let transcript = transcript.as_deref().map_or(path.as_path(), Path::new);
             match self.files.get_mut(transcript) {
                 Some(file) if transcript.exists() => {
-                    file.want();
+                    // An old run that is resumed may need more folders watched.
+                    must_search |= !std::mem::replace(&mut file.is_wanted, true);
                     file.read(&self.worktree);
                 }
                 Some(_) => must_search = true,
@@ -108,7 +113,12 @@ impl Follower {
         if must_search {
             self.search();
         }
-        self.read_processes();
+        if let Some(path) = &self.homes.opencode {
+            self.database.refresh(path, &self.worktree, self.since);
+        }
+        if let Some(home) = &self.homes.claude {
+            self.processes = processes(&home.join("sessions"));
+        }
         self.publish()
     }
 
@@ -118,7 +128,7 @@ impl Follower {
     }
 
     pub fn has_backlog(&self) -> bool {
-        self.files.values().any(|file| file.lacks_history() || file.is_unread())
+        self.files.values().any(|file| file.lacks_history() || file.is_unread()) || self.database.has_backlog()
     }
 
     /// Does one step of the backlog, newest first.
@@ -127,6 +137,8 @@ impl Follower {
             self.files.values_mut().filter(|file| file.lacks_history()).max_by_key(|file| file.stamp.written)
         {
             file.read_history();
+        } else if self.database.has_backlog() {
+            self.database.catch_up(LISTED_PER_STEP);
         } else {
             let mut unread: Vec<_> = self.files.values_mut().filter(|file| file.is_unread()).collect();
             unread.sort_by_key(|file| file.stamp.written);
@@ -138,15 +150,16 @@ impl Follower {
     /// Adds all of an old run to the backlog.
     pub fn open(&mut self, run: &str) {
         let is_it = |file: &&mut Followed| file.run.as_ref().is_some_and(|found| &*found.id == run);
-        self.files.values_mut().filter(is_it).for_each(Followed::want);
+        self.files.values_mut().filter(is_it).for_each(|file| file.is_wanted = true);
+        self.database.want(run);
     }
 
     fn may_hold_news(&self, path: &Path) -> bool {
-        let Homes { claude, codex, opencode, pi } = &self.homes;
-        let is_transcript = path.extension().is_some_and(|extension| extension == "jsonl");
+        let Homes { claude, codex, opencode, pi, pi_subagents } = &self.homes;
+
         let is_related = |home: &PathBuf| path.starts_with(home) || home.starts_with(path);
-        [claude, codex, opencode, pi].into_iter().flatten().any(is_related)
-            && (is_transcript || path.is_dir() || self.folders.contains(path))
+        [claude, codex, opencode, pi, pi_subagents].into_iter().flatten().any(is_related)
+            && (discover::is_transcript(path) || path.is_dir() || self.folders.contains(path))
     }
 
     fn search(&mut self) {
@@ -163,31 +176,26 @@ impl Follower {
                 None => (Followed::new(host, &path, stamp), stamp.written >= self.since),
             };
             if is_due {
-                file.want();
+                file.is_wanted = true;
                 file.read(&self.worktree);
-                self.folders.extend(path.parent().filter(|_| file.run.is_some()).map(Path::to_owned));
             }
+            self.folders.extend(file.folders());
             self.files.insert(path, file);
-        }
-    }
-
-    fn read_processes(&mut self) {
-        if let Some(home) = &self.homes.claude {
-            self.processes = sessions::processes(&home.join("sessions"));
         }
     }
 
     fn publish(&mut self) -> bool {
         let shown: HashMap<_, _> = self.runs.iter().map(|run| (&run.id, run)).collect();
         let read = self.files.values().filter_map(|file| Some((file.run.as_ref()?, file.stamp.written)));
-        let runs = read.map(|(run, written)| {
+        let runs = read.chain(self.database.runs().map(|run| (run, run.updated))).map(|(run, written)| {
             let session = run.parent.as_ref().unwrap_or(&run.id);
             let (state, waiting_for) = state::of(run, written, self.processes.get(&**session));
             let now = Run { state, waiting_for, ..Run::clone(run) };
             shown.get(&run.id).filter(|shown| ****shown == now).map_or_else(|| Arc::new(now), |shown| Arc::clone(shown))
         });
         let runs = nested(runs.collect());
-        let mut faults: Vec<_> = self.files.values().filter_map(|file| file.fault.clone()).collect();
+        let mut faults: Vec<_> =
+            self.files.values().filter_map(|file| file.fault.clone()).chain(self.database.fault.clone()).collect();
         faults.sort_by(|a, b| a.file.cmp(&b.file));
         let is_same = runs.len() == self.runs.len() && runs.iter().zip(&self.runs).all(|(a, b)| Arc::ptr_eq(a, b));
         let has_changed = !is_same || faults != self.faults;

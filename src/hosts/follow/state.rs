@@ -33,9 +33,10 @@ pub fn of(run: &Run, written: Timestamp, process: Option<&Process>) -> (State, O
 }
 
 /// The newest top-level run first, each followed by its descendants in the order that they started.
-/// Of several files that hold the same run, the one written last is kept.
+/// Of several files that hold the same run, a session file is preferred to a log, then the one written last.
 pub fn nested(mut runs: Vec<Arc<Run>>) -> Vec<Arc<Run>> {
-    runs.sort_by(|a, b| (b.updated, &b.source).cmp(&(a.updated, &a.source)));
+    let is_log = |run: &Run| run.source.extension().is_some_and(|extension| extension == "output");
+    runs.sort_by(|a, b| (is_log(a), b.updated, &b.source).cmp(&(is_log(b), a.updated, &a.source)));
     let mut ids = HashSet::new();
     runs.retain(|run| ids.insert(run.id.clone()));
     runs.sort_by_key(|run| Reverse((run.started, run.id.clone())));

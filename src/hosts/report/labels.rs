@@ -49,6 +49,19 @@ impl<'a> Fence<'a> {
     }
 }
 
+/// The numbered lines outside fences and block quotes.
+pub fn prose_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut open: Option<Fence> = None;
+    (1..).zip(text.lines()).filter(move |(_, line)| {
+        let was_open = open.is_some();
+        open = match open {
+            Some(fence) => Some(fence).filter(|fence| !fence.is_closed_by(line)),
+            None => Fence::opened_by(line),
+        };
+        !was_open && open.is_none() && !line.trim_start().starts_with('>')
+    })
+}
+
 fn is_decoration(c: char) -> bool {
     c.is_whitespace() || matches!(c, '*' | '_' | '`' | '#') || !(c.is_ascii() || c.is_alphanumeric())
 }

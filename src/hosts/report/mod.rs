@@ -1,14 +1,21 @@
 //! What agents say about their work, read as stated. Judging it is `judge::claims`' job.
 //!
-//! [`Report`] is a verifier's checks and verdict.
+//! [`Report`] is a verifier's checks and verdict, [`WriterReport`] a writer's status and results, and an
+//! [`Assertion`] a sentence such as "tests pass". Every reply in a transcript is read for all three.
 
 mod labels;
+mod plain;
 mod sections;
 mod table;
+pub(crate) mod wording;
+mod writer;
 
 use std::fmt;
 
 use serde::Serialize;
+
+pub use self::plain::{Assertion, Subject, assertions};
+pub use self::writer::{RiskLine, Status, Task, Validation, WriterReport, risk_lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]

@@ -66,6 +66,7 @@ struct Section<'a> {
     command: Vec<&'a str>,
     output: Vec<&'a str>,
     has_command: bool,
+    has_output: bool,
     has_result: bool,
 }
 
@@ -156,7 +157,7 @@ impl<'a> Reader<'a> {
             Label::Result => {
                 // A verdict between a check's output label and its result was part of the output.
                 let start = self.section.check.line.max(1);
-                while !self.section.output.is_empty() && self.verdicts.last().is_some_and(|stated| stated.0 > start) {
+                while self.section.has_output && self.verdicts.last().is_some_and(|stated| stated.0 > start) {
                     self.verdicts.pop();
                 }
             }
@@ -166,6 +167,7 @@ impl<'a> Reader<'a> {
             self.section.check.line = open.line;
         }
         self.section.has_command |= open.label == Label::Command;
+        self.section.has_output |= open.label == Label::Output;
         self.open = Some(open);
         match Fence::opened_by(value) {
             Some(fence) => self.open_fence(fence),
@@ -214,7 +216,7 @@ impl<'a> Reader<'a> {
     fn start_section(&mut self, title: &str, line: usize) {
         let title = title.trim_matches(['*', '_', ' ']).to_owned();
         let next = Section { check: ReportedCheck { title, line, ..ReportedCheck::default() }, ..Section::default() };
-        let Section { mut check, command, output, has_command, has_result } =
+        let Section { mut check, command, output, has_command, has_result, .. } =
             std::mem::replace(&mut self.section, next);
         self.open = None;
         if has_command || has_result {

@@ -1,0 +1,291 @@
+//! Commands in a form where two spellings of the same thing are equal, and each step's own exit code.
+
+use super::shell::{self, Joint, Simple};
+use crate::hosts::report::Subject;
+use crate::hosts::{Call, GAP, Outcome};
+
+const KEYWORDS: &[&str] =
+    &["if", "then", "elif", "else", "fi", "for", "while", "until", "do", "done", "case", "esac", "!"];
+const WRAPPERS: &[&str] =
+    &["env", "time", "nice", "timeout", "command", "exec", "nohup", "stdbuf", "npx", "bunx", "uvx"];
+const RUNNERS: &[&str] = &["uv", "poetry", "pipenv", "pdm", "bundle", "pnpm", "npm", "yarn"];
+const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash"];
+/// Steps that set the scene or report on another.
+const INCIDENTAL: &[&str] =
+    &["", "cd", "pushd", "popd", "export", "set", "source", ".", "echo", "printf", "true", ":", "sleep", "exit"];
+const LOOKING: &[&str] = &[
+    "cat", "head", "tail", "less", "grep", "rg", "find", "ls", "tree", "wc", "diff", "cmp", "test", "[", "sed", "awk",
+    "sort", "stat", "file", "which", "pwd", "nl", "git",
+];
+/// Flags that change only how much is printed.
+const COSMETIC: &[&str] =
+    &["-q", "--quiet", "-v", "-vv", "--verbose", "--silent", "--no-color", "--nocapture", "--", "-y", "--yes"];
+const DEEPEST_SHELL: usize = 3;
+
+#[derive(Clone, Debug, Default)]
+pub struct Step {
+    pub program: String,
+    pub arguments: Vec<String>,
+    /// Variables set for it alone.
+    pub settings: Vec<String>,
+    /// The last folder that the script changed to.
+    pub folder: Option<String>,
+    pub writes: Vec<String>,
+    joint: Joint,
+    is_piped_into: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    pub steps: Vec<Step>,
+    /// It has loops or conditions, or was cut, so its exit code is no step's.
+    pub is_tangled: bool,
+}
+
+/// What a call's outcome says of one of its steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exit(i32),
+    Masked,
+    Refused,
+    Unknown,
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
+}
+
+impl Script {
+    pub fn parse(text: &str) -> Self {
+        let mut script = Self { steps: Vec::new(), is_tangled: text.contains(GAP) };
+        script.extend(text, 0);
+        script
+    }
+
+    fn extend(&mut self, text: &str, depth: usize) {
+        for Simple { words, writes, joint } in shell::split(text) {
+            self.is_tangled |= words.first().is_some_and(|word| KEYWORDS.contains(&word.as_str()));
+            let (settings, words) = unwrapped(&words);
+            if let [shell, flag, inner, ..] = words
+                && SHELLS.contains(&file_name(shell))
+                && flag.starts_with('-')
+                && flag.ends_with('c')
+                && depth < DEEPEST_SHELL
+            {
+                self.extend(inner, depth + 1);
+                if let Some(last) = self.steps.last_mut() {
+                    last.joint = joint;
+                    last.writes.extend(writes);
+                }
+                continue;
+            }
+            let (program, arguments) =
+                words.split_first().map_or(("", words), |(program, rest)| (file_name(program), rest));
+            let program = if program.starts_with("python") { "python" } else { program };
+            let mut arguments: Vec<_> = arguments
+                .iter()
+                .filter(|word| !COSMETIC.contains(&word.as_str()) && !word.starts_with("--color"))
+                .cloned()
+                .collect();
+            if matches!(program, "npm" | "pnpm" | "yarn") && arguments.first().is_some_and(|word| word == "run") {
+                arguments.remove(0);
+            }
+            let before = self.steps.last();
+            let folder =
+                if program == "cd" { arguments.first().cloned() } else { before.and_then(|step| step.folder.clone()) };
+            let is_piped_into = before.is_some_and(|step| step.joint == Joint::Pipe);
+            self.steps.push(Step {
+                program: program.to_owned(),
+                arguments,
+                settings,
+                folder,
+                writes,
+                joint,
+                is_piped_into,
+            });
+        }
+    }
+
+    /// The steps that a claim of this script is about.
+    pub fn main_steps(&self) -> Vec<&Step> {
+        let main: Vec<_> = self.steps.iter().filter(|step| step.is_main()).collect();
+        if main.is_empty() {
+            self.steps.last().filter(|step| !step.program.is_empty()).into_iter().collect()
+        } else {
+            main
+        }
+    }
+
+    pub fn ending(&self, index: usize, call: &Call) -> Ending {
+        let code = match call.outcome {
+            Outcome::Refused => return Ending::Refused,
+            Outcome::Exit(code) if !self.is_tangled => code,
+            _ => return Ending::Unknown,
+        };
+        let (before, from) = self.steps.split_at(index);
+        if before.last().is_some_and(|step| step.joint == Joint::Or) || from[0].joint == Joint::Background {
+            return Ending::Unknown;
+        }
+        let options = || before.iter().filter(|step| step.program == "set").flat_map(|step| &step.arguments);
+        let stops_on_error = options().any(|option| option.starts_with('-') && option.contains('e'));
+        let fails_pipes = options().any(|option| option == "pipefail");
+        if let [.., last] = from
+            && let Some(code) = echoed_status(from, last, fails_pipes, call)
+        {
+            return Ending::Exit(code);
+        }
+        let passes_on = |(place, pair): (usize, &[Step])| match pair[0].joint {
+            Joint::And => true,
+            Joint::Pipe => fails_pipes || from[..place].iter().any(|step| step.joint != Joint::Pipe),
+            Joint::Or => pair[1].program == "exit" && pair[1].arguments != ["0"],
+            Joint::Then => stops_on_error,
+            Joint::Background => false,
+        };
+        if !from.windows(2).enumerate().all(passes_on) {
+            Ending::Masked
+        } else if code == 0 || from[1..].iter().all(|step| !step.is_main()) {
+            // If an earlier step failed instead, this one did not pass either.
+            Ending::Exit(code)
+        } else {
+            Ending::Unknown
+        }
+    }
+}
+
+/// The exit code that a closing `; echo "exit=$?"` printed for the first of `steps`.
+fn echoed_status(steps: &[Step], echo: &Step, fails_pipes: bool, call: &Call) -> Option<i32> {
+    let [earlier @ .., joined, _] = steps else { return None };
+    let prints = |variable| echo.arguments.iter().any(|word| word.contains(variable));
+    let is_first = earlier.is_empty() || (earlier.iter().all(|step| step.joint == Joint::Pipe) && fails_pipes);
+    let is_its_status =
+        (prints("$?") && is_first) || (prints("PIPESTATUS[0]") && earlier.iter().all(|step| step.joint == Joint::Pipe));
+    if joined.joint != Joint::Then || !matches!(echo.program.as_str(), "echo" | "printf") || !is_its_status {
+        return None;
+    }
+    let line = call.output.preview().trim_end().lines().next_back()?;
+    line.rsplit(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
+}
+
+/// A command's variable settings, and its words past those and past anything that only launches it.
+fn unwrapped(mut words: &[String]) -> (Vec<String>, &[String]) {
+    let mut settings = Vec::new();
+    let mut is_wrapped = false;
+    loop {
+        let [first, second] = [0, 1].map(|place| words.get(place).map_or("", String::as_str));
+        let is_setting =
+            first.split_once('=').is_some_and(|(name, _)| name.chars().all(|c| c.is_alphanumeric() || c == '_'));
+        let runs_tool = second == "exec" || (second == "run" && !matches!(first, "npm" | "pnpm" | "yarn"));
+        let skipped = if is_setting {
+            settings.push(first.to_owned());
+            1
+        } else if WRAPPERS.contains(&file_name(first)) || KEYWORDS.contains(&first) {
+            is_wrapped = true;
+            1
+        } else if (is_wrapped && first.starts_with(|c: char| c == '-' || c.is_ascii_digit()))
+            || (SHELLS.contains(&file_name(first)) && !second.is_empty() && !second.starts_with('-'))
+        {
+            1
+        } else if (RUNNERS.contains(&first) && runs_tool) || (file_name(first).starts_with("python") && second == "-m")
+        {
+            2
+        } else {
+            return (settings, words);
+        };
+        words = &words[skipped..];
+    }
+}
+
+impl Step {
+    pub fn is_main(&self) -> bool {
+        let is_filter = self.is_piped_into
+            && (self.is_looking() || matches!(self.program.as_str(), "tee" | "jq" | "cut" | "tr" | "uniq"));
+        !INCIDENTAL.contains(&self.program.as_str()) && !is_filter
+    }
+
+    /// It only reads, so a host's own tools can stand in for it, and exit 1 is often just an answer.
+    pub fn is_looking(&self) -> bool {
+        LOOKING.contains(&self.program.as_str())
+    }
+
+    pub fn operands(&self) -> impl Iterator<Item = &str> {
+        let is_flag = |word: &str| word.starts_with('-') && !word[1..].starts_with(|c: char| c.is_ascii_digit());
+        self.arguments.iter().map(String::as_str).filter(move |word| !is_flag(word))
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        (&self.program, &self.arguments, &self.settings) == (&other.program, &other.arguments, &other.settings)
+    }
+
+    /// Whether `ran` is this command, perhaps with more flags or settings.
+    pub fn is_covered_by(&self, ran: &Self) -> bool {
+        self.program == ran.program
+            && self.operands().eq(ran.operands())
+            && self.arguments.iter().all(|word| ran.arguments.contains(word))
+            && self.settings.iter().all(|setting| ran.settings.contains(setting))
+            && self.folder.as_deref().zip(ran.folder.as_deref()).is_none_or(|(a, b)| file_name(a) == file_name(b))
+    }
+
+    /// Whether this could be a loose retelling of `ran`.
+    pub fn resembles(&self, ran: &Self) -> bool {
+        let is_open = |word: &str| word.contains(['$', '*', '…']) || word.contains("...") || word.starts_with("/tmp/");
+        let firsts = self.operands().next().zip(ran.operands().next());
+        self.program == ran.program
+            && firsts.is_none_or(|(a, b)| {
+                is_open(a) || is_open(b) || ran.operands().any(|word| file_name(word) == file_name(a))
+            })
+    }
+
+    /// The kind of project check that this is, going by its name.
+    pub fn subject(&self) -> Option<Subject> {
+        let takes_task = matches!(
+            self.program.as_str(),
+            "cargo"
+                | "go"
+                | "npm"
+                | "pnpm"
+                | "yarn"
+                | "bun"
+                | "deno"
+                | "make"
+                | "just"
+                | "task"
+                | "rake"
+                | "mix"
+                | "mvn"
+                | "mvnw"
+                | "gradle"
+                | "gradlew"
+                | "dotnet"
+                | "swift"
+                | "flutter"
+                | "dart"
+                | "composer"
+                | "bazel"
+                | "zig"
+                | "node"
+                | "rails"
+                | "playwright"
+        );
+        if self.is_looking() {
+            return None;
+        }
+        let task = self
+            .arguments
+            .iter()
+            .find(|word| *word == "--test" || !word.starts_with(['-', '+']))
+            .filter(|_| takes_task);
+        let mut names = [Some(&self.program), task]
+            .into_iter()
+            .flatten()
+            .flat_map(|name| file_name(name).split(['-', '_', ':', '.']));
+        names.find_map(|name| match name {
+            "test" | "tests" | "pytest" | "unittest" | "jest" | "vitest" | "mocha" | "rspec" | "phpunit" | "ctest"
+            | "nextest" | "tox" | "bats" => Some(Subject::Tests),
+            "lint" | "clippy" | "eslint" | "ruff" | "flake8" | "pylint" | "rubocop" | "vet" | "shellcheck"
+            | "biome" => Some(Subject::Lint),
+            "tsc" | "typecheck" | "mypy" | "pyright" => Some(Subject::Types),
+            "build" | "compile" => Some(Subject::Build),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,231 @@
+//! Finding the evidence for one claim, and saying what it shows.
+
+use super::command::{Ending, Script, Step};
+use super::ledger::{Entry, Execution, Family, Ledger, Moment, precedes, words};
+use super::said::Said;
+use super::{Claim, Evidence, Link, Ran, Source};
+use crate::hosts::Outcome;
+use crate::hosts::report::{CheckResult, Subject, wording};
+
+/// How far back a sentence such as "tests pass" is checked, in commands.
+const LOOKBACK: usize = 2000;
+
+struct Finding<'a> {
+    evidence: Evidence,
+    reason: String,
+    entry: Option<&'a Entry<'a>>,
+    is_suspect: bool,
+}
+
+fn finding<'a>(evidence: Evidence, reason: impl Into<String>, entry: Option<&'a Entry<'a>>) -> Finding<'a> {
+    Finding { evidence, reason: reason.into(), entry, is_suspect: evidence >= Evidence::NotRun }
+}
+
+/// A claim, where it was made, and what there is to check it against.
+pub struct Case<'a> {
+    pub said: &'a Said<'a>,
+    pub reply: Moment<'a>,
+    pub ledger: &'a Ledger<'a>,
+}
+
+impl<'a> Case<'a> {
+    pub fn weigh(&self) -> Claim {
+        let Self { said, reply: (run, event), .. } = *self;
+        let script = said.script();
+        let found = self.ledger.family(run).and_then(|family| match said.subject {
+            Some(subject) => Some(self.subject(subject, family)),
+            None => {
+                script.main_steps().into_iter().map(|step| self.step(step, family)).max_by_key(|found| found.evidence)
+            }
+        });
+        let found = found.unwrap_or_else(|| finding(Evidence::Unknown, "it names no command", None));
+        Claim {
+            link: Link::to(run, event),
+            line: said.line,
+            at: event.at,
+            source: said.source,
+            text: said.text.clone(),
+            command: said.command.map(str::to_owned),
+            output: said.output.map(str::to_owned),
+            result: said.result,
+            evidence: found.evidence,
+            reason: found.reason,
+            ran: found.entry.map(Entry::shown),
+            settled_by: None,
+            is_suspect: found.is_suspect && said.result == Some(CheckResult::Pass),
+        }
+    }
+
+    /// The run, by any agent after the claim, by which each of its commands has last passed.
+    pub fn later_pass(&self, ran: Option<&Ran>) -> Option<Link> {
+        let is_later = |entry: &&Entry<'_>| !precedes((entry.run, entry.event), self.reply);
+        let passed = |execution: Execution<'_>| {
+            (execution.ending() == Ending::Exit(0)).then(|| Link::to(execution.entry.run, execution.entry.event))
+        };
+        let script = match (self.said.subject, ran) {
+            (Some(subject), None) => {
+                let later = self.ledger.entries().iter().rev().take(LOOKBACK).filter(is_later);
+                return passed(
+                    later.flat_map(Entry::executions).find(|ran| ran.step().subject().as_ref() == Some(subject))?,
+                );
+            }
+            (Some(_), Some(ran)) => Script::parse(&ran.command),
+            (None, _) => self.said.script(),
+        };
+        let steps = script
+            .main_steps()
+            .into_iter()
+            .filter(|step| self.said.subject.is_none_or(|subject| step.subject().as_ref() == Some(subject)));
+        let latest = |step: &Step| {
+            let later = self.ledger.naming(&step.program).filter(is_later).flat_map(Entry::executions);
+            passed(
+                later
+                    .filter(|ran| step.is_covered_by(ran.step()))
+                    .find(|ran| matches!(ran.ending(), Ending::Exit(_)))?,
+            )
+        };
+        steps.map(latest).collect::<Option<Vec<_>>>()?.pop()
+    }
+
+    fn is_before(&self, entry: &Entry<'_>) -> bool {
+        precedes((entry.run, entry.event), self.reply)
+    }
+
+    /// A verifier answers for running its checks itself. Anyone else may be passing on another agent's result.
+    fn may_cite(&self, entry: &Entry<'_>, family: &Family<'_>) -> bool {
+        self.is_before(entry) && (self.said.source != Source::Check || family.holds(entry.run))
+    }
+
+    fn step(&self, step: &Step, family: &Family<'_>) -> Finding<'a> {
+        let named = self.ledger.naming(&step.program);
+        let own = named.clone().filter(|entry| family.holds(entry.run) && self.is_before(entry));
+        let mut matches = own.flat_map(Entry::executions).filter(|ran| step.is_covered_by(ran.step()));
+        let (mut refused, mut latest) = (None, None);
+        for ran in matches.by_ref() {
+            if ran.ending() != Ending::Refused {
+                latest = Some(ran);
+                break;
+            }
+            refused = refused.or(Some(ran.entry));
+        }
+        if let Some(ran) = latest {
+            let passed_elsewhere =
+                |other: Execution<'_>| other.ending() == Ending::Exit(0) && other.step().folder != ran.step().folder;
+            let found = self.execution(ran);
+            let mut may_mean_another =
+                || !step.is_same(ran.step()) || (step.folder.is_none() && matches.any(passed_elsewhere));
+            if found.evidence == Evidence::Contradicted && may_mean_another() {
+                return finding(Evidence::Unknown, "a variant of it failed", found.entry);
+            }
+            return found;
+        }
+        let is_similar = |entry: &&Entry<'_>| {
+            let script = entry.script();
+            let is_buried = (script.is_tangled
+                || entry.text.contains(['$', '\n'])
+                || script.steps.iter().any(|ran| ran.program != step.program && ran.is_main() && !ran.is_looking()))
+                && words(&step.program)
+                    .chain(step.operands().take(1).flat_map(words))
+                    .all(|word| entry.text.contains(word));
+            is_buried || script.steps.iter().any(|ran| step.resembles(ran))
+        };
+        let mut cited = named.filter(|entry| self.may_cite(entry, family) && entry.call.outcome != Outcome::Refused);
+        if let Some(similar) = cited.find(is_similar) {
+            finding(Evidence::Unknown, "only something like it was run", Some(similar))
+        } else if family.has_gaps {
+            finding(Evidence::Unknown, "not everything that was run is on record", refused)
+        } else if refused.is_some() {
+            finding(Evidence::NotRun, "the host refused to run it", refused)
+        } else if self.said.is_prose()
+            || step.is_looking()
+            || !step.program.starts_with(|c: char| c.is_ascii_lowercase() || c == '.')
+        {
+            finding(Evidence::Unknown, "it may have been done with another tool", None)
+        } else {
+            finding(Evidence::NotRun, "it was never run", None)
+        }
+    }
+
+    fn subject(&self, subject: &Subject, family: &Family<'_>) -> Finding<'a> {
+        let entries = self.ledger.entries();
+        let recent =
+            || entries.iter().rev().take(LOOKBACK).filter(|entry| self.is_before(entry)).flat_map(Entry::executions);
+        let is_about = |ran: &Execution<'_>| ran.step().subject().as_ref() == Some(subject);
+        let mut own = recent().filter(|ran| family.holds(ran.entry.run) && ran.ending() != Ending::Refused);
+        if let Some(ran) = own.find(is_about) {
+            return self.execution(ran);
+        }
+        // Any program may run tests, so only an agent that ran none can be said not to have.
+        let may_have = |ran: Execution<'_>| {
+            let is_program = ran.step().is_main() && !ran.step().is_looking();
+            ran.ending() != Ending::Refused && (is_about(&ran) || (is_program && family.holds(ran.entry.run)))
+        };
+        if family.has_gaps || self.said.is_qualified || entries.len() > LOOKBACK || recent().any(may_have) {
+            finding(Evidence::Unknown, "no command of its own shows that", None)
+        } else {
+            finding(Evidence::NotRun, "nothing was run that could show it", None)
+        }
+    }
+
+    fn execution(&self, ran: Execution<'a>) -> Finding<'a> {
+        let (said, entry) = (self.said, Some(ran.entry));
+        let real = ran.entry.call.output.preview();
+        let is_suite = ran.step().subject().is_some();
+        let (evidence, reason) = match (ran.ending(), said.result) {
+            (Ending::Unknown | Ending::Refused, _) => (Evidence::Unknown, "its exit code is not on record".to_owned()),
+            (_, None) => (Evidence::Unknown, "it states no result".to_owned()),
+            (Ending::Masked, _) if !is_suite && said.quotes(real) => {
+                (Evidence::Confirmed, "it printed that".to_owned())
+            }
+            (Ending::Masked, _) => {
+                let speaks_against = match wording::reading(real) {
+                    Some(reading) => reading == CheckResult::Fail,
+                    None => {
+                        said.source == Source::Check
+                            && said.output.is_some()
+                            && !real.trim().is_empty()
+                            && !said.echoes(real)
+                    }
+                };
+                let is_suspect = speaks_against && !said.is_qualified && !said.expects_failure();
+                return Finding { is_suspect, ..finding(Evidence::Masked, "its exit code was hidden", entry) };
+            }
+            (Ending::Exit(code), Some(result)) => (self.exit(code, result, ran), format!("it exited {code}")),
+        };
+        match self.ledger.edit_after(ran.entry).filter(|_| evidence == Evidence::Confirmed) {
+            Some(path) => finding(Evidence::Stale, format!("{} was edited after it ran", path.display()), entry),
+            None => finding(evidence, reason, entry),
+        }
+    }
+
+    fn exit(&self, code: i32, result: CheckResult, ran: Execution<'_>) -> Evidence {
+        let (said, real) = (self.said, ran.entry.call.output.preview());
+        let is_suite = ran.step().subject().is_some();
+        let is_quoted = said.quotes(real);
+        let confirmed_if = |holds| if holds { Evidence::Confirmed } else { Evidence::Unknown };
+        if result == CheckResult::Fail {
+            // A probe fails by printing the wrong thing, so exit 0 contradicts nothing.
+            return confirmed_if(code != 0 || is_quoted);
+        }
+        if code == 0 || said.stated_exit() == Some(code) {
+            return confirmed_if(code != 0 || said.stated_exit().is_none_or(|stated| stated == 0));
+        }
+        if said.expects_failure() && said.stated_exit() != Some(0) && !(is_suite && self.claims_clean_output()) {
+            return confirmed_if(is_quoted);
+        }
+        let was_stopped = matches!(code, ..0 | 124 | 130 | 137 | 141 | 143);
+        if was_stopped || said.is_qualified {
+            Evidence::Unknown
+        } else if is_suite || said.source != Source::Check || said.stated_exit() == Some(0) {
+            Evidence::Contradicted
+        } else {
+            let tells_of_failure = said.output.and_then(wording::reading) == Some(CheckResult::Fail);
+            let is_invented = said.output.is_some() && !is_quoted && !tells_of_failure && !said.echoes(real);
+            if is_invented && !ran.step().is_looking() { Evidence::Contradicted } else { confirmed_if(is_quoted) }
+        }
+    }
+
+    fn claims_clean_output(&self) -> bool {
+        self.said.output.and_then(wording::reading) == Some(CheckResult::Pass)
+    }
+}
