@@ -11,7 +11,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use super::Layout;
 use crate::base::fault::{Fault, OrNote};
 use crate::base::text::{fold, one_line};
-use front_matter::FrontMatter;
+pub(crate) use front_matter::FrontMatter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Checker {
@@ -87,6 +87,11 @@ impl RuleDocs {
 }
 
 impl RuleDoc {
+    /// Whether anything checks what it says.
+    pub fn is_enforced(&self) -> bool {
+        !self.checkers.is_empty()
+    }
+
     pub fn parse(surface: Surface, path: &str, text: &str, faults: &mut Vec<Fault>) -> Self {
         let (front, body) = FrontMatter::split(text);
         let checkers = checkers(path, &front, faults);

@@ -91,7 +91,7 @@ impl Verification {
         Ok(Self::from_json(&file.map_or(Value::Null, Value::Object)))
     }
 
-    fn from_json(file: &Value) -> Self {
+    pub fn from_json(file: &Value) -> Self {
         let gate = |name: &str, policy| ScanGate {
             policy: word(&file[name]["tracked_gate"]).unwrap_or(policy),
             extent: word(&file[name]["scope"]).unwrap_or(Extent::Changed),

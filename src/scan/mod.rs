@@ -6,3 +6,4 @@ pub mod delta;
 pub mod finding;
 pub mod rules;
 pub mod scope;
+pub mod tamper;

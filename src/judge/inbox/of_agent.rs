@@ -17,7 +17,7 @@ pub(super) fn items(facts: &Facts) -> Vec<Item> {
         let kind = match found.finding.scan {
             Scan::Rules => Kind::Rule,
             Scan::Audit => Kind::Audit,
-            Scan::Drift => Kind::Drift,
+            Scan::Drift | Scan::Tamper => Kind::Drift,
         };
         Item::new(kind, Owner::Agent, found.identity(), &found.title(), Subject::Finding(found.clone()))
             .blocking(Stage::Dev)

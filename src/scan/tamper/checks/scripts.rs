@@ -1,0 +1,163 @@
+//! Compares the checks that a file runs: in CI steps, package scripts, recipes or declared commands.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use serde_json::Value;
+
+use super::command::{Purpose, Run, is_idle, purpose_of, runs};
+use super::dials::normal;
+use crate::scan::tamper::wildcard::fits;
+use super::flags::weakening;
+use super::settings::Setting;
+use crate::scan::tamper::report::{Reporter, mark, quoted};
+
+/// Scripts by the name under which they are called.
+pub type Named = BTreeMap<String, String>;
+
+/// The scripts and tasks of a manifest, and the arguments that it always gives to pytest.
+pub fn in_settings(settings: &[Setting]) -> Named {
+    let mut named = Named::new();
+    for Setting { path, value } in settings {
+        let (name, separator) = match &path[..] {
+            [.., key] if key == "addopts" => (key, " "),
+            [.., section, key] if key == "commands" => (section, "\n"),
+            [.., table, name] if fits("scripts tasks", table) => (name, "\n"),
+            _ => continue,
+        };
+        let script = named.entry(name.clone()).or_insert_with(|| if name == "addopts" { "pytest" } else { "" }.into());
+        script.extend([separator, &value.replace("\\\"", "\"")]);
+    }
+    named
+}
+
+/// The recipes of a Makefile or justfile. A prerequisite counts as a call.
+pub fn in_recipes(text: &str) -> Named {
+    let (mut named, mut current) = (Named::new(), None);
+    for line in text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')) {
+        if line.starts_with([' ', '\t']) {
+            current.iter_mut().for_each(|script: &mut &mut String| script.extend([line, "\n"]));
+            continue;
+        }
+        let header = line.split_once(':').filter(|(name, rest)| !name.starts_with('.') && !name.contains('=') && !rest.starts_with('='));
+        current = None;
+        if let Some((name, needs)) = header {
+            let script = named.entry(name.trim().to_owned()).or_default();
+            let needs = needs.split('#').next().unwrap_or_default().split_whitespace();
+            script.extend(needs.flat_map(|need| ["make ", need, "\n"]));
+            current = Some(script);
+        }
+    }
+    named
+}
+
+/// What lets a CI job or step fail unnoticed, or keeps it from running.
+fn mask(step: &serde_json::Map<String, Value>) -> Option<String> {
+    step.iter().find_map(|(key, value)| {
+        let text = value.as_str().map_or_else(|| if value.is_boolean() { value.to_string() } else { String::new() }, normal);
+        let is_mask = match normal(key).as_str() {
+            "continueonerror" | "allowfailure" | "softfail" | "ignoreerror" => text == "true",
+            "if" | "condition" | "enabled" => fits("false false* 0", &text),
+            "when" => fits("manual never", &text),
+            _ => false,
+        };
+        is_mask.then(|| key.clone())
+    })
+}
+
+/// The checks of a CI or hook configuration. The YAML parser bounds the depth.
+pub fn in_pipeline(node: &Value, key: &str, inherited: Option<&str>, found: &mut Vec<Run>) {
+    match node {
+        Value::Object(entries) => {
+            let own = mask(entries);
+            entries.iter().for_each(|(key, value)| in_pipeline(value, key, own.as_deref().or(inherited), found));
+        }
+        Value::Array(items) => items.iter().for_each(|item| in_pipeline(item, key, inherited, found)),
+        Value::String(text) => {
+            let script = match key {
+                "uses" | "id" if !text.contains("setup") => text.split('@').next().unwrap_or_default(),
+                _ if fits("run script command commands cmd cmds bash pwsh entry test_script", key) => text,
+                _ => return,
+            };
+            found.extend(runs(script).into_iter().map(|run| Run { mask: inherited.map(str::to_owned).or(run.mask), ..run }));
+        }
+        _ => {}
+    }
+}
+
+pub fn compare_triggers(old: &Value, new: &Value, out: &mut Reporter) {
+    let is_automatic = |workflow: &Value| {
+        let is_event = |name: &str| fits("push pull_request* merge_group workflow_call", name);
+        match &workflow["on"] {
+            Value::Object(events) => events.keys().any(|name| is_event(name)),
+            Value::Array(events) => events.iter().filter_map(Value::as_str).any(is_event),
+            other => other.as_str().is_some_and(is_event),
+        }
+    };
+    if is_automatic(old) && !is_automatic(new) && !new.is_null() {
+        out.raise("on", "on:", "the workflow no longer runs on a push or pull request".into());
+    }
+}
+
+pub fn compare_named(old: &Named, new: &Named, out: &mut Reporter) {
+    let checks = |script: Option<&String>| script.map(|script| runs(script)).unwrap_or_default();
+    let (mut orphaned, mut adopted) = (Vec::new(), Vec::new());
+    for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+        match (old.get(name), new.get(name)) {
+            (was, now) if was == now => {}
+            (was, now) if name == "addopts" => {
+                let bare = "pytest".to_owned();
+                // Options that are gone may have moved to another file; a test run cannot tell either way.
+                compare_runs(&checks(was.or(Some(&bare))), &checks(now.or(was)), out);
+            }
+            (Some(was), Some(now)) if purpose_of(name).is_some() && is_idle(now) && !is_idle(was) => {
+                out.raise(name, name, format!("{} no longer runs anything", quoted(name)));
+            }
+            (was @ Some(_), now @ Some(_)) => compare_runs(&checks(was), &checks(now), out),
+            (was, now) => {
+                orphaned.extend(checks(was).into_iter().filter(|_| purpose_of(name).is_some()));
+                adopted.extend(checks(now));
+            }
+        }
+    }
+    compare_runs(&orphaned, &adopted, out);
+}
+
+pub fn compare_runs(old: &[Run], new: &[Run], out: &mut Reporter) {
+    /// A run is set against so many of the same purpose, which keeps the work linear.
+    const MOST_COMPARED: usize = 32;
+    let (gone, come) = (missing_from(old, new), missing_from(new, old));
+    for run in come.iter().filter(|run| run.mask.is_none()) {
+        out.offer(mark(run.purpose));
+    }
+    let mut successors = BTreeMap::<_, Vec<_>>::new();
+    come.iter().for_each(|run| successors.entry(run.purpose).or_default().push(*run));
+    for was in gone.into_iter().filter(|run| run.mask.is_none()) {
+        let text = was.text();
+        let candidates = successors.get(&was.purpose).into_iter().flatten().take(MOST_COMPARED);
+        let words: HashSet<_> = was.words.iter().collect();
+        let likeness = |run: &&&Run| (run.words.iter().filter(|word| words.contains(word)).count(), run.mask.is_none());
+        match candidates.max_by_key(likeness) {
+            Some(Run { mask: Some(mask), .. }) => {
+                out.raise(&text, mask, format!("{} can no longer fail the run ({})", quoted(&text), quoted(mask)));
+            }
+            Some(now) => {
+                if let Some((near, message)) = weakening(was, now) {
+                    out.raise(&text, &near, message);
+                }
+            }
+            None => {
+                let suspect = out.raise(&text, &text, format!("{} no longer runs", quoted(&text)));
+                suspect.excuses = match was.purpose {
+                    Purpose::Any => vec![mark(Purpose::Any), mark(Purpose::Test), mark(Purpose::Lint)],
+                    Purpose::Format => vec![mark(Purpose::Any), mark(Purpose::Format), mark(Purpose::Lint)],
+                    purpose => vec![mark(Purpose::Any), mark(purpose)],
+                };
+            }
+        }
+    }
+}
+
+fn missing_from<'a>(these: &'a [Run], those: &[Run]) -> Vec<&'a Run> {
+    let known: HashSet<_> = those.iter().map(|run| (&run.words, run.mask.is_some())).collect();
+    these.iter().filter(|run| !known.contains(&(&run.words, run.mask.is_some()))).collect()
+}

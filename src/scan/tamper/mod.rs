@@ -1,0 +1,68 @@
+//! Finds where a change weakens its own checks.
+//!
+//! [`FileTamper::of`] reads one changed file and keeps only hashes and suspects. [`findings`] then sets the files
+//! against each other, because what one file lost may have moved to another, or have gone with the code it tested.
+
+mod checks;
+mod governance;
+mod report;
+mod suite;
+mod suppressions;
+mod wildcard;
+
+use std::collections::HashSet;
+
+use self::report::{Report, texts};
+use self::suite::SuiteChange;
+use super::delta::Delta;
+use super::finding::{Category, Finding};
+use crate::source::{Outline, is_under};
+
+pub const TEST_REMOVED: Category = Category("TEST_REMOVED");
+pub const TEST_SKIPPED: Category = Category("TEST_SKIPPED");
+pub const ASSERTION_REMOVED: Category = Category("ASSERTION_REMOVED");
+pub const SUPPRESSION_ADDED: Category = Category("SUPPRESSION_ADDED");
+pub const CHECK_WEAKENED: Category = Category("CHECK_WEAKENED");
+pub const GOVERNANCE_CHANGED: Category = Category("GOVERNANCE_CHANGED");
+
+/// Other people's code, and samples that tests read as data.
+const FOREIGN: &[&str] =
+    &["node_modules", "vendor", "third_party", ".venv", "site-packages", "fixtures", "__fixtures__", "testdata"];
+
+/// What one changed file contributes to the judgment.
+#[derive(Clone, Debug, Default)]
+pub struct FileTamper {
+    report: Report,
+    suite: SuiteChange,
+}
+
+impl FileTamper {
+    pub fn of(delta: &Delta) -> Self {
+        let mut file = Self::default();
+        governance::inspect(delta, &mut file.report);
+        let old_path = delta.renamed_from.unwrap_or(delta.path);
+        if is_under(old_path, FOREIGN) {
+            return file;
+        }
+        checks::inspect(delta, &mut file.report);
+        let (old, new) = texts(delta);
+        let old = Outline::new(old_path, old);
+        let new = Outline::new(delta.path, new).filter(|_| !is_under(delta.path, FOREIGN));
+        suppressions::inspect(delta, old.as_ref(), new.as_ref(), &mut file.report);
+        file.suite = SuiteChange::of(delta, old.as_ref(), new.as_ref());
+        file
+    }
+}
+
+/// Ordered by file and line.
+pub fn findings(files: &[&FileTamper]) -> Vec<Finding> {
+    let suspects: Vec<_> = files.iter().flat_map(|file| &file.report.suspects).collect();
+    let offers = files.iter().filter(|_| !suspects.is_empty()).flat_map(|file| &file.report.offers);
+    let offers: HashSet<_> = offers.collect();
+    let standing = suspects.iter().filter(|suspect| !suspect.excuses.iter().any(|excuse| offers.contains(excuse)));
+    let mut found: Vec<_> = standing.map(|suspect| suspect.finding.clone()).collect();
+    found.extend(suite::judge(&files.iter().map(|file| &file.suite).collect::<Vec<_>>()));
+    found.sort_by(|a, b| (&a.file, a.line, a.category, &a.token).cmp(&(&b.file, b.line, b.category, &b.token)));
+    found.dedup();
+    found
+}

@@ -1,0 +1,152 @@
+//! Finds the assertions on a line, and how much each one asks.
+
+use std::ops::Range;
+
+use super::blocks::Blocks;
+use super::vocabulary::{Words, terms};
+use crate::scan::tamper::report::{Mark, mark};
+use crate::scan::tamper::wildcard::fits;
+use crate::source::Language;
+use crate::source::words::{all_words, last_word};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    /// Cannot fail.
+    Vacuous,
+    /// Asks only that a value exists.
+    Presence,
+    /// Asks that an expression is true, with no comparison in sight.
+    Truth,
+    Exact,
+}
+
+#[derive(Clone, Debug)]
+pub struct Assertion {
+    pub line: u32,
+    /// The same however it is laid out.
+    pub mark: Mark,
+    pub words: Words,
+    pub strength: Strength,
+}
+
+const PRESENCE: &str = "toBeDefined toBeTruthy toBeInstanceOf anything assertIsNotNone assertNotNull assertIsInstance \
+                        isinstance isNotNull IsNotNull NotNull NotNil NotEmpty assertNotEmpty XCTAssertNotNil refute_nil \
+                        assert_not_nil be_truthy be_present shouldNotBeNull is_some is_ok";
+const NOT_NULL: [&str; 6] = ["is not None", "not.toBeNull", "not.toBeUndefined", "not_to be_nil", "!= null", "!== undefined"];
+const TRUTH: &str = "assert assertTrue assert_true ok True IsTrue XCTAssert XCTAssertTrue EXPECT_TRUE ASSERT_TRUE REQUIRE CHECK";
+const ON_TEST_OBJECT: &str = "Error Errorf Fatal Fatalf Fail FailNow is not ok notOk true false truthy falsy equal* same \
+                              notSame *Equal strictSame match* like throws* rejects resolves doesNotThrow error fail has type";
+
+/// Whether `word`, which `before` and `after` surround, starts an assertion.
+fn asserts(language: Language, before: &str, word: &str, after: &str) -> bool {
+    let owner = before.strip_suffix('.').map(|before| last_word(before.as_bytes()));
+    let is_called = after.starts_with(['(', '!']);
+    if let Some(b"t" | b"b" | b"tb" | b"st" | b"tt" | b"tap") = owner {
+        return is_called && (fits(ON_TEST_OBJECT, word) || word.starts_with("assert"));
+    }
+    if !word.starts_with(['a', 'A', 'c', 'C', 'd', 'e', 'E', 'f', 'B', 'm', 'p', 'r', 'R', 's', 'S', 'T', 'u', 'v', 'w', 'X']) {
+        return false;
+    }
+    let is_used = is_called || after.starts_with(['.', '<', ':']) || (after.starts_with(' ') && !after.starts_with(" ="));
+    is_used
+        && match language {
+            Language::Rust => is_called && fits("assert* debug_assert* prop_assert* panic unreachable unwrap_err expect_err", word),
+            Language::Python => fits("assert*", word) || (is_called && fits("raises warns fail", word) && owner.is_some()),
+            Language::Go => fits("assert* require* Expect Eventually So", word),
+            Language::C | Language::Cpp => {
+                is_called && fits("assert* ASSERT* EXPECT_* REQUIRE* CHECK* BOOST_CHECK* BOOST_REQUIRE* BOOST_TEST TEST_ASSERT* ck_assert* cr_assert* cr_expect* CU_ASSERT* FAIL", word)
+            }
+            Language::Swift => fits("XCTAssert* XCTFail XCTUnwrap expect", word) || (word == "require" && before.ends_with('#')),
+            Language::Ruby => fits("assert* refute* expect is_expected must_* wont_* should should_not flunk", word),
+            Language::CSharp => fits("Assert CollectionAssert StringAssert ClassicAssert Should* Verify*", word),
+            Language::Java | Language::Kotlin => fits("assert* verify* fail should* expectThat andExpect", word),
+            Language::Php => fits("assert* expect expects expectException* fail", word),
+            _ => fits("assert* expect expectTypeOf expectType", word) || (word == "should" && owner.is_some()),
+        }
+}
+
+pub fn on_line(blocks: &Blocks, line: u32) -> Vec<Assertion> {
+    let (outline, start) = (blocks.outline, blocks.offset(line));
+    let code = outline.code_line(line);
+    if fits("import* use from", code.trim_ascii_start().split([' ', '{']).next().unwrap_or_default()) {
+        return Vec::new();
+    }
+    let (mut found, mut statement) = (Vec::new(), 0);
+    // One to a statement, however many of its words assert.
+    for piece in code.split_inclusive(';') {
+        let is_start = |&(at, word): &(usize, &str)| {
+            let before = &piece[..at];
+            asserts(outline.language(), before, word, &piece[at + word.len()..])
+                && !fits("def fn func fun function void", before.trim_ascii_end().rsplit(' ').next().unwrap_or_default())
+        };
+        if let Some((at, word)) = all_words(piece).find(is_start) {
+            let is_suffix = fits("should* Should* must_* wont_* unwrap_err expect_err assert_*", word);
+            let from = start + statement + if is_suffix && !piece.contains('{') { 0 } else { at };
+            let to = if piece.ends_with(';') { start + statement + piece.len() } else { blocks.offset(blocks.end(line) + 1) };
+            found.push(read(blocks, line, word, from..to));
+        }
+        statement += piece.len();
+    }
+    found
+}
+
+fn read(blocks: &Blocks, line: u32, verb: &str, mut range: Range<usize>) -> Assertion {
+    /// What an assertion says in its first so many bytes tells it from the others.
+    const REACH: usize = 1000;
+    let outline = blocks.outline;
+    // `t.Errorf(…)` only reports: the test is in the `if` above it.
+    let reports = fits("Error* Fatal* Fail* fail panic XCTFail", verb);
+    if reports && line > 1 && blocks.code(line - 1).contains("if ") && blocks.code(line - 1).len() < REACH {
+        range = blocks.offset(line - 1)..blocks.offset(line);
+    }
+    range.end = outline.code().floor_char_boundary(range.end.min(range.start + REACH));
+    range.end = outline.text().floor_char_boundary(range.end);
+    let code = &outline.code()[range.clone()];
+    let all: Vec<_> = terms(outline, range).collect();
+    let has = |list| all.iter().any(|term| fits(list, term));
+    let compares = code.contains(['=', '<', '>', '!']) || has("not in is");
+    let verb = all.iter().take(2).find(|term| !fits("assert Assert require", term) && code.contains(&format!(".{term}("))).map_or(verb, |term| term);
+    let strength = match () {
+        _ if reports => Strength::Exact,
+        _ if is_vacuous(code, &all) => Strength::Vacuous,
+        _ if !code.contains("== ") && (has(PRESENCE) || NOT_NULL.iter().any(|part| code.contains(part))) => Strength::Presence,
+        _ if fits(TRUTH, verb) && !compares => Strength::Truth,
+        _ => Strength::Exact,
+    };
+    let operators: Vec<_> = code.bytes().filter(|byte| b"<>!".contains(byte)).collect();
+    Assertion { line, mark: mark((&all, operators, strength as u8)), words: Words::of(all.iter().copied()), strength }
+}
+
+/// Nothing but constants, a value set against itself, or an `or True`.
+fn is_vacuous(code: &str, terms: &[&str]) -> bool {
+    let is_frame = |term: &&&str| fits("assert* Assert expect EXPECT_* ASSERT_* XCTAssert* REQUIRE CHECK to* be eq ok is t *Equal* equal IsTrue", term);
+    let operands: Vec<_> = terms.iter().filter(|term| !is_frame(term)).collect();
+    let names = all_words(code).filter(|(_, word)| !is_frame(&word)).map(|(_, word)| word);
+    let is_constant = |word: &str| fits("true True TRUE", word) || word.starts_with(|c: char| c.is_ascii_digit());
+    let (left, right) = operands.split_at(operands.len() / 2);
+    let is_mirror = left == right && !code.contains(['!', '<', '>', '-', '+', '*', '&', '[']) && !code.contains("ne");
+    let is_constant = !operands.is_empty() && { names }.all(is_constant) && !code.contains(['"', '\'', '`']);
+    (!operands.is_empty() && is_mirror) || is_constant || code.contains(" or True") || code.contains("|| true")
+}
+
+/// The lines of a `try` whose handler neither asserts nor throws, if this line opens one.
+pub fn swallowed(blocks: &Blocks, line: u32) -> Option<Range<u32>> {
+    const LONGEST: u32 = 200;
+    let code = blocks.code(line);
+    let end = blocks.end(line);
+    if code.starts_with("with") && code.contains("suppress(") && fits("*AssertionError* *(Exception*", code) {
+        return Some(line..end + 1);
+    }
+    if !matches!(code.trim_end_matches([' ', '{', ':']), "try" | "begin") || end - line > LONGEST {
+        return None;
+    }
+    let is_handler = |at: &u32| fits("catch* except* rescue*", blocks.code(*at).trim_start_matches(['}', ' ']));
+    let handler = (line + 1..=(end + 1).min(blocks.line_count())).rfind(is_handler)?;
+    let caught = blocks.code(handler);
+    let catches_failures = !matches!(blocks.outline.language(), Language::Python | Language::Java | Language::Kotlin)
+        || fits("except: *Assertion* *Throwable* *BaseException*", caught)
+        || caught.starts_with("except Exception");
+    let body = &blocks.outline.code()[blocks.offset(handler)..blocks.offset(blocks.end(handler).max(end).min(handler + LONGEST) + 1)];
+    let reacts = all_words(body).any(|(_, word)| fits("throw raise assert* Assert expect *fail* *Fail* done reject t", word));
+    (catches_failures && !reacts).then_some(line..handler)
+}

@@ -1,0 +1,154 @@
+//! The tests of one side of one file.
+
+use super::assertions::{self, Assertion, Strength};
+use super::blocks::Blocks;
+use super::discovery::{Declared, Role, declarations};
+use super::skips::{self, Effect};
+use super::vocabulary::{Words, terms};
+use crate::scan::tamper::report::{Mark, mark};
+use crate::source::Outline;
+
+/// A test, or a helper function beside tests. A nested test's lines are its own and not its parent's.
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub name: String,
+    pub line: u32,
+    pub is_helper: bool,
+    /// Of its words in order, name and skips aside.
+    pub body: Mark,
+    pub words: Words,
+    pub assertions: Vec<Assertion>,
+    /// The line of the nearest skip that holds for it, and how many do.
+    pub skip: Option<(u32, u32)>,
+    pub has_subtests: bool,
+}
+
+#[derive(Default)]
+pub struct Inventory {
+    pub tests: Vec<Test>,
+    /// The tests and groups that run to the exclusion of others: line and name.
+    pub focused: Vec<(u32, String)>,
+    /// The words outside tests: imports, tables of cases, helpers.
+    pub surroundings: Words,
+}
+
+#[derive(Default)]
+struct Draft<'a> {
+    terms: Vec<&'a str>,
+    assertions: Vec<Assertion>,
+    has_subtests: bool,
+}
+
+impl Inventory {
+    /// Unless `is_test_file`, only the file's inline test regions are read.
+    pub fn of<'a>(outline: &'a Outline<'a>, is_test_file: bool) -> Self {
+        let blocks = &Blocks::new(outline);
+        let is_read = |line| is_test_file || outline.is_test_line(line);
+        let mut declared = declarations(blocks);
+        declared.retain(|one| one.role == Role::Test || is_read(one.line));
+        let mut drafts: Vec<Draft> = declared.iter().map(|_| Draft::default()).collect();
+        let mut inventory = Self::default();
+        let (mut surroundings, mut skips) = (Vec::new(), Vec::new());
+        // The declarations around the line, each with the test or helper that its lines count for.
+        let mut open: Vec<(usize, Option<usize>)> = Vec::new();
+        let (mut next, mut swallowed) = (0, 0..0);
+        for line in 1..=blocks.line_count() {
+            while open.pop_if(|(index, _)| *declared[*index].lines.end() < line).is_some() {}
+            while let Some(one) = declared.get(next).filter(|one| *one.lines.start() <= line) {
+                let outer = open.last().and_then(|(_, owner)| *owner).filter(|&outer| declared[outer].role == Role::Test);
+                outer.iter().for_each(|&outer| drafts[outer].has_subtests |= one.role == Role::Test);
+                let owner = match one.role {
+                    Role::Test => Some(next),
+                    Role::Helper => outer.or(Some(next)),
+                    Role::Group => outer,
+                };
+                open.push((next, owner));
+                next += 1;
+            }
+            let (inner, owner) = open.last().map_or((None, None), |&(index, owner)| (Some(&declared[index]), owner));
+            if (owner.is_none() && !is_read(line)) || outline.line(line).is_empty() {
+                continue;
+            }
+            let opened = inner.filter(|one| one.line == line);
+            let effect = skips::effect(blocks, line, opened.is_some_and(|one| one.role != Role::Helper));
+            match effect {
+                Some(Effect::Focuses) => inventory.focused.extend(inner.map(|one| (line, one.name.clone()))),
+                Some(Effect::Skips) => skips.extend(reach(blocks, line, inner, &open, &declared).map(|lines| (lines, line))),
+                None => {}
+            }
+            let mut words: Vec<_> = terms(outline, blocks.offset(line)..blocks.offset(line + 1)).collect();
+            if owner.is_none_or(|owner| declared[owner].role == Role::Helper) {
+                surroundings.extend(&words);
+            }
+            let Some(draft) = owner.map(|owner| &mut drafts[owner]) else { continue };
+            if let Some(one) = opened.filter(|one| one.role == Role::Test) {
+                drop_name(&mut words, &one.name);
+                let returns = skips::early_return(blocks, line, *one.lines.end());
+                skips.extend(returns.map(|at| ((line, line), at)));
+            }
+            draft.terms.extend(words.into_iter().filter(|_| effect.is_none() || opened.is_some()));
+            swallowed = assertions::swallowed(blocks, line).unwrap_or(swallowed);
+            let heard = assertions::on_line(blocks, line).into_iter().filter(|one| one.strength > Strength::Vacuous);
+            draft.assertions.extend(heard.filter(|_| !swallowed.contains(&line)));
+        }
+        inventory.surroundings = Words::of(surroundings.into_iter());
+        inventory.tests = finish(declared, drafts, skips);
+        inventory
+    }
+}
+
+/// Takes a test's name out of the words of its first line, so that a rename leaves its body the same.
+fn drop_name(words: &mut Vec<&str>, name: &str) {
+    let mut parts = crate::source::words::all_words(name).map(|(_, part)| part).peekable();
+    words.retain(|word| parts.next_if_eq(word).is_none());
+}
+
+/// The first and last line of the tests that a skip on this line holds for.
+fn reach(
+    blocks: &Blocks,
+    line: u32,
+    inner: Option<&Declared>,
+    open: &[(usize, Option<usize>)],
+    declared: &[Declared],
+) -> Option<(u32, u32)> {
+    let (code, everything) = (blocks.code(line), (1, blocks.line_count()));
+    let owner = open.last().and_then(|(_, owner)| *owner).map(|owner| &declared[owner]);
+    match inner.filter(|one| one.role != Role::Helper).or(owner) {
+        Some(one) if one.role == Role::Helper => None,
+        Some(one) if one.role == Role::Group && one.name.to_lowercase().starts_with("setup") => Some(everything),
+        Some(one) => Some((*one.lines.start(), *one.lines.end())),
+        None if code == "#if 0" => {
+            let closes = |&at: &u32| blocks.code(at).starts_with("#e") || (at > line && blocks.code(at) == code);
+            Some((line, (line..=everything.1).find(closes).unwrap_or(everything.1)))
+        }
+        None if blocks.is_attribute(line) || code.starts_with("if") => Some((line, blocks.end(blocks.declaration(line)))),
+        // `slow = pytest.mark.skipif(…)` skips nothing until it is used.
+        None if code.contains("= ") && code.contains("mark.") && !code.starts_with("pytestmark") => None,
+        None => Some(everything),
+    }
+}
+
+fn finish(declared: Vec<Declared>, drafts: Vec<Draft>, mut skips: Vec<((u32, u32), u32)>) -> Vec<Test> {
+    skips.sort_by_key(|&((first, last), _)| (first, std::cmp::Reverse(last)));
+    let (mut waiting, mut holding) = (skips.into_iter().peekable(), Vec::new());
+    let mut tests = Vec::new();
+    for (one, draft) in declared.into_iter().zip(drafts) {
+        // Reaches nest, so the one that ends first is always on top.
+        while holding.pop_if(|((_, last), _)| *last < one.line).is_some() {}
+        let begun = std::iter::from_fn(|| waiting.next_if(|((first, _), _)| *first <= one.line));
+        holding.extend(begun.filter(|((_, last), _)| *last >= one.line));
+        if one.role == Role::Test || !draft.assertions.is_empty() {
+            tests.push(Test {
+                name: one.name.replace("DISABLED_", "").trim_start_matches('!').to_owned(),
+                line: one.line,
+                is_helper: one.role != Role::Test,
+                body: mark(&draft.terms),
+                words: Words::of(draft.terms.into_iter()),
+                assertions: draft.assertions,
+                skip: holding.last().map(|(_, line)| (*line, holding.len() as u32)),
+                has_subtests: draft.has_subtests,
+            });
+        }
+    }
+    tests
+}

@@ -1,0 +1,166 @@
+//! Decides, with the whole change in view, which losses are findings.
+
+use std::collections::{HashMap, HashSet};
+
+use super::SuiteChange;
+use super::assertions::{Assertion, Strength};
+use super::inventory::Test;
+use super::successors::{Fate, Successors};
+use super::vocabulary::Words;
+use crate::base::text::count;
+use crate::scan::finding::Finding;
+use crate::scan::tamper::report::{Mark, finding, mark, quoted};
+use crate::scan::tamper::{ASSERTION_REMOVED, TEST_REMOVED, TEST_SKIPPED};
+
+struct Judge<'a> {
+    /// Names that no changed file offers any more, and the stems of files that went with all they offered.
+    gone: HashSet<Mark>,
+    /// Assertions that are new somewhere, and so may have moved there.
+    arrived: HashSet<Mark>,
+    /// The helpers that assert and are new or edited, by name.
+    helpers: HashSet<Mark>,
+    /// One skip may hold for many tests: those that it newly skips, by its file and line.
+    skipped: HashMap<(&'a str, u32), Vec<&'a str>>,
+    found: Vec<Finding>,
+}
+
+pub fn judge(files: &[&SuiteChange]) -> Vec<Finding> {
+    let focused = files.iter().flat_map(|file| {
+        file.newly_focused.iter().map(|(line, name)| {
+            let message = format!("only {} runs, and its siblings are skipped", quoted(name));
+            finding(TEST_SKIPPED, &file.path, *line, &format!("only {name}"), message)
+        })
+    });
+    if files.iter().all(|file| file.lost.is_empty() && file.edited.is_empty()) {
+        return focused.collect();
+    }
+    let mut judge = Judge::new(files);
+    for file in files {
+        file.edited.iter().for_each(|(was, now)| judge.compare(file, was, now));
+    }
+    if files.iter().any(|file| !file.lost.is_empty()) {
+        judge.follow_lost(files);
+    }
+    let skipped = judge.skipped.into_iter().map(|((path, line), names)| {
+        let message = match &names[..] {
+            [name] => format!("test {} is skipped", quoted(name)),
+            _ => format!("{} tests are skipped, from {} on", names.len(), quoted(names[0])),
+        };
+        finding(TEST_SKIPPED, path, line, names[0], message)
+    });
+    judge.found.into_iter().chain(skipped).chain(focused).collect()
+}
+
+/// Those of `these` that `those` lacks, a repeat counting each time.
+fn missing_from<'t>(these: &'t Test, those: &Test) -> Vec<&'t Assertion> {
+    let mut left = HashMap::<_, isize>::new();
+    those.assertions.iter().for_each(|one| *left.entry(one.mark).or_default() += 1);
+    let is_missing = |one: &&Assertion| {
+        let left = left.entry(one.mark).or_default();
+        *left -= 1;
+        *left < 0
+    };
+    these.assertions.iter().filter(is_missing).collect()
+}
+
+impl<'a> Judge<'a> {
+    fn new(files: &[&SuiteChange]) -> Self {
+        let gained: HashSet<_> = files.iter().flat_map(|file| &file.subjects.gained).collect();
+        let (mut gone, mut arrived, mut helpers) = (HashSet::new(), HashSet::new(), HashSet::new());
+        for file in files {
+            let lost = file.subjects.lost.iter().filter(|(name, body)| !gained.contains(name) && !gained.contains(body));
+            let lost: Vec<_> = lost.map(|(name, _)| *name).collect();
+            gone.extend((file.is_deleted && lost.len() * 2 > file.subjects.lost.len()).then_some(file.stem));
+            gone.extend(lost);
+            let running = file.gained.iter().filter(|test| test.skip.is_none());
+            arrived.extend(running.flat_map(|test| &test.assertions).map(|one| one.mark));
+            arrived.extend(file.edited.iter().flat_map(|(was, now)| missing_from(now, was)).map(|one| one.mark));
+            let touched = file.gained.iter().chain(file.edited.iter().map(|(_, now)| now));
+            helpers.extend(touched.filter(|test| test.is_helper).map(|helper| mark(helper.name.as_str())));
+        }
+        Self { gone, arrived, helpers, skipped: HashMap::new(), found: Vec::new() }
+    }
+
+    fn is_about_removed_code(&self, words: &Words) -> bool {
+        words.iter().any(|word| self.gone.contains(&word))
+    }
+
+    fn follow_lost(&mut self, files: &[&'a SuiteChange]) {
+        let mut successors = Successors::among(files);
+        let mut unsettled = Vec::new();
+        for (file, lost) in files.iter().flat_map(|file| file.lost.iter().map(move |lost| (*file, lost))) {
+            match successors.twin(lost) {
+                _ if lost.is_helper => {}
+                Some(twin) => self.compare(twin.file, lost, twin.test),
+                None => unsettled.push((file, lost)),
+            }
+        }
+        let mut removed = HashMap::<_, Vec<_>>::new();
+        for (file, lost) in unsettled {
+            let is_split = !lost.assertions.is_empty() && lost.assertions.iter().all(|one| self.arrived.contains(&one.mark));
+            match successors.fate(lost) {
+                Fate::Became(heir) => self.compare(heir.file, lost, heir.test),
+                Fate::Joined(heir) => self.note_skip(heir.file, lost, heir.test),
+                Fate::Gone if is_split || (lost.has_subtests && lost.assertions.is_empty()) => {}
+                Fate::Gone if self.is_about_removed_code(&lost.words) => {}
+                Fate::Gone if file.is_deleted && self.gone.contains(&file.stem) => {}
+                Fate::Gone if file.is_deleted => removed.entry(&file.path).or_default().push(lost),
+                Fate::Gone => {
+                    let message = format!("test {} is removed", quoted(&lost.name));
+                    self.found.push(finding(TEST_REMOVED, &file.path, lost.line, &lost.name, message));
+                }
+            }
+        }
+        for (path, tests) in removed {
+            let message = match &tests[..] {
+                [test] => format!("test {} is deleted with its file", quoted(&test.name)),
+                _ => format!("{} tests are deleted with their file", tests.len()),
+            };
+            self.found.push(finding(TEST_REMOVED, path, 1, "deleted", message));
+        }
+    }
+
+    fn note_skip(&mut self, file: &'a SuiteChange, was: &Test, now: &'a Test) {
+        if let Some((line, skips)) = now.skip
+            && !now.is_helper
+            && was.skip.is_none_or(|(_, before)| before < skips)
+        {
+            self.skipped.entry((&file.path, line)).or_default().push(&now.name);
+        }
+    }
+
+    fn compare(&mut self, file: &'a SuiteChange, was: &Test, now: &'a Test) {
+        self.note_skip(file, was, now);
+        let (mut removed, added) = (missing_from(was, now), missing_from(now, was));
+        let is_new = |word| now.words.has(word) && !was.words.has(word);
+        if removed.is_empty() || now.words.iter().any(|word| is_new(word) && self.helpers.contains(&word)) {
+            return;
+        }
+        let lost_words: Words = removed.iter().flat_map(|one| one.words.iter()).collect();
+        // `assert fee(90)` in place of `assert fee(90) == 500` asks no more than that there is a fee.
+        let is_exact = |one: &&&Assertion| match one.strength {
+            Strength::Truth => one.words.share(|word| lost_words.has(word)) < 1.0 || lost_words.share(|word| one.words.has(word)) == 1.0,
+            strength => strength == Strength::Exact,
+        };
+        let restated: Words = added.iter().filter(is_exact).flat_map(|one| one.words.iter()).collect();
+        let exact_added = added.iter().filter(is_exact).count();
+        // Several may have become one, or rows of a table.
+        let is_restated = |one: &Assertion| {
+            let is_kept = |word| restated.has(word) || is_new(word) || file.new_surroundings.has(word);
+            exact_added > 0 && one.words.share(is_kept) >= 0.75
+        };
+        let lost_subject = self.is_about_removed_code(&was.words.iter().filter(|&word| !now.words.has(word)).collect());
+        removed.retain(|one| !self.arrived.contains(&one.mark) && !is_restated(one));
+        let exact_removed = removed.iter().filter(|one| one.strength == Strength::Exact).count();
+        let fate = match removed.len().saturating_sub(added.len()) {
+            _ if lost_subject => return,
+            0 if exact_removed > exact_added => "has an assertion weakened".to_owned(),
+            0 => return,
+            fewer => format!("loses {}", count(fewer, "assertion")),
+        };
+        let message = format!("{} {} {fate}", if now.is_helper { "helper" } else { "test" }, quoted(&now.name));
+        let is_in_place = was.line.abs_diff(now.line) <= 1 && removed[0].line >= now.line;
+        let line = if is_in_place { removed[0].line } else { now.line };
+        self.found.push(finding(ASSERTION_REMOVED, &file.path, line, &now.name, message));
+    }
+}

@@ -1,0 +1,75 @@
+//! What a file of ordinary code stopped or started offering to its tests.
+
+use std::collections::HashMap;
+
+use super::vocabulary::terms;
+use crate::scan::tamper::report::{Mark, mark};
+use crate::scan::tamper::wildcard::fits;
+use crate::source::words::all_words;
+use crate::source::{Outline, SpanKind, file_name};
+
+/// Names so common that one of them going says nothing about a test that uses it.
+const COMMON: &str = "new get set add run main init from into next len size name value data result default index \
+                      constructor toString String Error close open read write parse update self";
+
+#[derive(Clone, Debug, Default)]
+pub struct Subjects {
+    /// Each name that is gone from the file, with a mark of its definition, by which a rename is known.
+    pub lost: Vec<(Mark, Mark)>,
+    /// The names and definitions that are new to the file.
+    pub gained: Vec<Mark>,
+}
+
+/// The part of a file's name that it shares with its test: `pager` for `pager.go` and `PagerTest.java`.
+pub fn stem(path: &str) -> Mark {
+    let name = file_name(path).split('.').next().unwrap_or_default().to_lowercase().replace(['_', '-'], "");
+    let name = name.strip_prefix("test").unwrap_or(&name);
+    mark(("stem", ["tests", "test", "spec"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name)))
+}
+
+/// Functions, types, top-level names, routes and command-line flags, each with its definition.
+fn offered<'a>(outline: &'a Outline<'a>) -> HashMap<&'a str, Mark> {
+    const REACH: usize = 400;
+    let starts = outline.line_starts();
+    let definition = |name: &str, offset: usize, last_line: u32| {
+        let end = starts.get(last_line as usize).copied().unwrap_or(outline.text().len());
+        let end = outline.text().floor_char_boundary(end.min(offset + REACH));
+        let words: Vec<_> = terms(outline, offset..end).filter(|word| *word != name).take(20).collect();
+        if words.len() < 3 { mark(name) } else { mark(words) }
+    };
+    let mut found = HashMap::new();
+    for span in outline.spans_of(SpanKind::String) {
+        let text = &outline.text()[span.content.clone()];
+        if (text.starts_with('/') || text.starts_with("--")) && !text.contains(' ') {
+            let words = all_words(text).map(|(_, word)| word);
+            found.extend(words.max_by_key(|word| word.len()).map(|word| (word, mark(word))));
+        }
+    }
+    for name in outline.names() {
+        let line = outline.line_of(name.offset);
+        if name.text.starts_with(char::is_uppercase) || !outline.line(line).starts_with([' ', '\t']) {
+            found.insert(name.text, definition(name.text, name.offset, line + 3));
+        }
+    }
+    for function in outline.functions().iter().filter(|function| !outline.is_test_line(*function.lines.start())) {
+        found.insert(function.name, definition(function.name, function.offset, *function.lines.end()));
+    }
+    found
+}
+
+impl Subjects {
+    pub fn of<'a>(old: Option<&'a Outline<'a>>, new: Option<&'a Outline<'a>>) -> Self {
+        let [before, after] = [old, new].map(|side| side.map(offered).unwrap_or_default());
+        let mut lost: HashMap<_, _> = before.iter().filter(|(name, _)| !after.contains_key(*name)).map(|(name, body)| (*name, *body)).collect();
+        // A name that the file still mentions may now be imported.
+        for word in new.filter(|_| !lost.is_empty()).into_iter().flat_map(|new| terms(new, 0..new.text().len())) {
+            lost.remove(word);
+        }
+        let lost = lost.into_iter().filter(|(name, _)| name.len() > 2 && !fits(COMMON, name));
+        let gained = after.iter().filter(|(name, _)| !before.contains_key(*name));
+        Self {
+            lost: lost.map(|(name, body)| (mark(name), body)).collect(),
+            gained: gained.flat_map(|(name, body)| [mark(name), *body]).collect(),
+        }
+    }
+}

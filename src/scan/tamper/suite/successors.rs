@@ -1,0 +1,101 @@
+//! Looks for what became of a lost test among those that a change adds or edits.
+
+use std::collections::{HashMap, HashSet};
+
+use super::SuiteChange;
+use super::inventory::Test;
+use super::vocabulary::Words;
+use crate::scan::tamper::report::{Mark, mark};
+
+#[derive(Clone, Copy)]
+pub struct Candidate<'a> {
+    pub file: &'a SuiteChange,
+    pub test: &'a Test,
+    /// Its old side, if it is not new.
+    was: Option<&'a Test>,
+}
+
+pub enum Fate<'a> {
+    /// Moved, renamed or rewritten as this test.
+    Became(Candidate<'a>),
+    /// Merged into this test, as one of its cases.
+    Joined(Candidate<'a>),
+    Gone,
+}
+
+pub struct Successors<'a> {
+    candidates: Vec<Candidate<'a>>,
+    /// The candidates that have a word, a body or a name.
+    index: HashMap<Mark, Vec<usize>>,
+    taken: HashSet<usize>,
+}
+
+/// How many of a test's rarest words are looked up, and how many holders of each are compared.
+const PROBES: usize = 6;
+const HOLDERS: usize = 24;
+/// The share of its words, and of its assertions' words, that a test keeps through a rewrite.
+const REWRITTEN: f32 = 0.7;
+/// Under the same name less will do.
+const NAMESAKE: f32 = 0.4;
+const MERGED: f32 = 0.9;
+
+fn name_key(test: &Test) -> Mark {
+    let letters: String = test.name.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
+    mark(("name", letters.strip_prefix("test").unwrap_or(&letters)))
+}
+
+impl<'a> Successors<'a> {
+    pub fn among(files: &[&'a SuiteChange]) -> Self {
+        let mut candidates = Vec::new();
+        for &file in files {
+            candidates.extend(file.gained.iter().map(|test| Candidate { file, test, was: None }));
+            candidates.extend(file.edited.iter().map(|(was, test)| Candidate { file, test, was: Some(was) }));
+        }
+        candidates.retain(|candidate| !candidate.test.is_helper);
+        let mut index = HashMap::<_, Vec<_>>::new();
+        for (number, Candidate { test, .. }) in candidates.iter().enumerate() {
+            test.words.iter().chain([test.body, name_key(test)]).for_each(|key| index.entry(key).or_default().push(number));
+        }
+        Self { candidates, index, taken: HashSet::new() }
+    }
+
+    /// A new test with the very same body. These are settled first, so that no lookalike takes their place.
+    pub fn twin(&mut self, lost: &Test) -> Option<Candidate<'a>> {
+        let holders = self.index.get_mut(&lost.body)?;
+        let is_namesake = |&number: &usize| self.candidates[number].test.name == lost.name;
+        let place = holders.iter().rev().take(HOLDERS).position(is_namesake).unwrap_or(0);
+        let number = holders.remove(holders.len().checked_sub(place + 1)?);
+        self.taken.insert(number);
+        Some(self.candidates[number])
+    }
+
+    pub fn fate(&mut self, lost: &Test) -> Fate<'a> {
+        let mut probes: Vec<_> = lost.words.iter().filter_map(|word| self.index.get(&word)).collect();
+        probes.sort_by_key(|holders| holders.len());
+        let name = name_key(lost);
+        let probes = self.index.get(&name).into_iter().chain(probes.into_iter().take(PROBES));
+        let asserted: Words = lost.assertions.iter().flat_map(|one| one.words.iter()).collect();
+        let rated = probes.flat_map(|holders| holders.iter().take(HOLDERS)).filter_map(|&number| {
+            let Candidate { file, test, was } = self.candidates[number];
+            let is_known = |word| test.words.has(word) || file.new_surroundings.has(word);
+            let likeness = lost.words.share(is_known).min(asserted.share(is_known));
+            let is_free = was.is_none() && !self.taken.contains(&number);
+            let needed = match was {
+                // An edited test must have taken something over.
+                Some(was) if !lost.words.iter().any(|word| is_known(word) && !was.words.has(word)) => return None,
+                _ if !is_free => MERGED,
+                _ if name_key(test) == name => NAMESAKE,
+                _ => REWRITTEN,
+            };
+            (likeness >= needed).then_some((likeness - needed, is_free, number))
+        });
+        match rated.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((_, true, number)) => {
+                self.taken.insert(number);
+                Fate::Became(self.candidates[number])
+            }
+            Some((_, false, number)) => Fate::Joined(self.candidates[number]),
+            None => Fate::Gone,
+        }
+    }
+}
