@@ -6,15 +6,9 @@ pub mod base;
 pub mod cli;
 pub mod engine;
 pub mod git;
+pub mod hosts;
 pub mod judge;
 pub mod live;
-
-pub mod judge;
-
-pub mod hosts;
-
-pub mod judge;
-
 pub mod project;
 pub mod scan;
 pub mod source;

@@ -46,7 +46,11 @@ fn cases() -> Vec<Case> {
         let mut parts = text.split("\n@@ ");
         let mut head = parts.next().unwrap().lines();
         let about = head.next().unwrap();
-        Case { about, expected: head.filter_map(|line| line.strip_prefix("! ")).collect(), files: parts.map(file).collect() }
+        Case {
+            about,
+            expected: head.filter_map(|line| line.strip_prefix("! ")).collect(),
+            files: parts.map(file).collect(),
+        }
     };
     FIXTURES.iter().flat_map(|fixture| fixture[4..].split("\n=== ")).map(case).collect()
 }
@@ -70,7 +74,9 @@ fn every_case_gives_its_findings_and_no_others() {
     for Case { about, expected, files } in cases() {
         let found: Vec<_> = scan(&files)
             .iter()
-            .map(|one| format!("{} {}:{}: {}", one.category.0, one.file.as_ref().unwrap(), one.line.unwrap(), one.message))
+            .map(|one| {
+                format!("{} {}:{}: {}", one.category.0, one.file.as_ref().unwrap(), one.line.unwrap(), one.message)
+            })
             .collect();
         let agrees = |(found, expected): (&String, &&str)| found.starts_with(&format!("{expected}:"));
         if found.len() != expected.len() || !found.iter().zip(&expected).all(agrees) {

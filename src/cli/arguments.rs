@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use color_eyre::eyre::Result;
 
-use super::commands::{acts, baseline, decision, gate, plan, scans, status, summary};
+use super::commands::{acts, assess, baseline, decision, feedback, gate, plan, scans, status, summary, transcript};
 use crate::base::user_folders::UserFolders;
 use crate::engine::{Engine, Options};
+use crate::hosts::Homes;
 use crate::project::features::Slug;
 
 /// What needs me? Can this ship? A workbench for people who supervise coding agents.
@@ -62,6 +63,20 @@ pub enum Command {
     Baseline(baseline::Arguments),
     /// Compare the delivered files with the feature's plan
     Drift(scans::DriftArguments),
+    /// Find where the change weakens its own checks
+    Tamper(scans::TamperArguments),
+    /// Let a tamper finding or a disputed claim stand, with a reason (a person only)
+    Accept(acts::AcceptArguments),
+    /// The change's risk tier, with the line behind each item
+    Assess(assess::Arguments),
+    /// Raise the tier to high, which calls for one independent verifier
+    Escalate(assess::EscalateArguments),
+    /// Print the review that was sent back to the agent
+    Feedback(feedback::Arguments),
+    /// Set what an agent really ran beside what it claims
+    Transcript(transcript::Arguments),
+    /// Search this repository's agent transcripts
+    Search(transcript::SearchArguments),
     /// The owner summary's state
     Summary(summary::Arguments),
     /// Acknowledge the owner summary (a person only)
@@ -85,6 +100,7 @@ impl Global {
             feature: self.feature.clone(),
             base: self.base.clone(),
             user: UserFolders::from_env()?,
+            homes: Homes::from_env(),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use color_eyre::eyre::{Result, bail, ensure};
+use color_eyre::eyre::{OptionExt, Result, bail, ensure};
 use jiff::Timestamp;
 
 use super::{Engine, Person};
@@ -11,6 +11,7 @@ use crate::base::digest::Digest;
 use crate::base::text::{count, one_line};
 use crate::judge::baseline::{self, Candidate};
 use crate::judge::facts::State;
+use crate::judge::inbox;
 use crate::judge::provenance::{self, Answerable, Imported, Tracked};
 use crate::project::baseline::Baseline;
 use crate::project::decisions::{self, Checkpoint, Decision, Status};
@@ -45,6 +46,11 @@ pub enum HumanAct {
     Baseline {
         seen: Digest,
         chosen: Vec<Candidate>,
+    },
+    /// Lets an Inbox item stand.
+    Accept {
+        subject: Digest,
+        reason: String,
     },
     /// `None` goes back to finding it.
     SetBase(Option<String>),
@@ -95,6 +101,14 @@ impl Engine {
                 let standing = self.propose_baseline()?.candidates;
                 self.acting(state)?.record_baseline(&seen, &chosen, &standing)
             }
+            HumanAct::Accept { subject, reason } => {
+                let item =
+                    inbox::items(&self.facts()).into_iter().find(|item| item.acceptable.as_ref() == Some(&subject));
+                let title = item.ok_or_eyre("it changed while you were reading it; read it again")?.title;
+                let reason = filled(Some(reason)).ok_or_eyre("accepting it needs a reason")?;
+                self.acting(state)?.sign(state.slug(), Deed::Acceptance { subject, title: title.clone(), reason })?;
+                Ok(format!("Accepted: {title}"))
+            }
             HumanAct::SetBase(revision) => {
                 let commit = revision.as_deref().map(|revision| super::resolve(&self.repo, revision)).transpose()?;
                 let shares_history =
@@ -109,7 +123,7 @@ impl Engine {
         }
     }
 
-    fn acting<'a>(&self, state: &'a State) -> Result<Acting<'a>> {
+    pub(super) fn acting<'a>(&self, state: &'a State) -> Result<Acting<'a>> {
         let key = SigningKey::load_or_create(&self.user.state)?;
         Ok(Acting {
             state,

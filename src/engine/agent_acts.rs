@@ -51,7 +51,11 @@ impl Engine {
         if summary.freshness == Freshness::Current && owner_summary::moved(state, &change) == Default::default() {
             return Ok("The summary is already current".to_owned());
         }
-        let text = summary.rewritten(state.slug().as_str(), source_hash, &owner_summary::body(&facts, &change));
+        let text = summary.rewritten(
+            state.slug().as_str(),
+            source_hash,
+            &crate::base::redact::redact(&owner_summary::body(&facts, &change)),
+        );
         let mark = WrittenMark { version: 1, body: Digest::of([FrontMatter::of(&text).body]), code: change.mark() };
         let writer = state.layout.writer()?;
         writer.write(&WrittenMark::path(state.files()), &json_text(&mark))?;

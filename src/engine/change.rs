@@ -3,24 +3,30 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
+use super::assess::{assess, assess_commit};
 use super::drift::{self, Start};
-use super::examine::examine;
+use super::examine::Examiner;
+use super::review::Placer;
 use super::scans::TreeScans;
 use crate::base::fault::Fault;
-use crate::git::{Contents, Error, FileChange, RawPath, Renames, Repo, Worktree};
-use crate::judge::facts::{Change, ChangedFile, State};
+use crate::git::{Commit, Error, Oid, RawPath, Repo, Worktree};
+use crate::judge::facts::{Change, CommitTiers, State};
 use crate::judge::standing::Standing;
+use crate::judge::tier::Assessment;
+use crate::judge::{acceptance, baseline};
+use crate::project::baseline::Baseline;
 use crate::project::verification::{Extent, Policy};
 use crate::scan::finding::{Scan, Severity};
+use crate::scan::tamper;
 
 #[derive(Default)]
 pub(super) struct Measurer {
     worktree: Option<Worktree>,
     dirty: Vec<RawPath>,
-    renames: Renames,
-    files: HashMap<FileChange, Arc<ChangedFile>>,
+    examiner: Examiner,
+    placer: Placer,
+    /// `None` until they are asked for.
+    pub commit_tiers: Option<HashMap<Oid, Arc<Assessment>>>,
     pub tree_scans: TreeScans,
     /// Findings outside the change are wanted for showing, even where no gate asks for them.
     pub shows_whole_tree: bool,
@@ -53,13 +59,25 @@ impl Measurer {
         };
         faults.extend(worktree.faults());
         let listing = worktree.listing();
-        let files =
-            self.examine_all(&repo.contents()?, state, worktree.changes(repo, &listing, state.base.commit)?, faults);
+        let files = self.examiner.examine_all(
+            &repo.contents()?,
+            state,
+            worktree.changes(repo, &listing, state.base.commit)?,
+            faults,
+        );
         let drift = drift::measure(repo, &mut worktree, &listing, state, start);
         self.worktree = Some(worktree);
 
-        let mut change =
-            Change { files, listing, findings: Vec::new(), planned: drift.files, is_whole_tree: self.shows_whole_tree };
+        let mut change = Change {
+            assessment: assess(state, files.iter()),
+            commit_tiers: self.assess_commits(repo, state)?,
+            files,
+            listing,
+            findings: Vec::new(),
+            comments: Vec::new(),
+            planned: drift.files,
+            is_whole_tree: self.shows_whole_tree,
+        };
         let mut findings: Vec<_> = state.config_faults().map(|fault| Standing::of_fault(Scan::Rules, fault)).collect();
         for (scan, gate) in [(Scan::Rules, state.verification.rules), (Scan::Audit, state.verification.audit)] {
             if gate.policy == Policy::Off {
@@ -75,8 +93,10 @@ impl Measurer {
             findings.extend(result.findings);
             faults.extend(result.faults);
         }
+        findings.extend(tampering(state, &change));
         findings.extend(drift.findings.into_iter().map(Standing::of_drift));
         change.findings = findings;
+        change.comments = self.placer.place_all(&repo.contents()?, state, &change);
         Ok(change)
     }
 
@@ -86,7 +106,7 @@ impl Measurer {
             Some(followed) if Arc::ptr_eq(&followed.state, state) => followed,
             earlier => {
                 if earlier.is_some_and(|earlier| earlier.state.rules.set != state.rules.set) {
-                    (self.files, self.tree_scans) = Default::default();
+                    (self.examiner, self.tree_scans) = Default::default();
                 }
                 let mut faults = Vec::new();
                 Followed { state: Arc::clone(state), start: drift::find_start(repo, state, &mut faults), faults }
@@ -96,28 +116,28 @@ impl Measurer {
         self.followed.insert(followed).start
     }
 
-    fn examine_all(
-        &mut self,
-        contents: &Contents,
-        state: &State,
-        changes: Vec<FileChange>,
-        faults: &mut Vec<Fault>,
-    ) -> Vec<Arc<ChangedFile>> {
-        let changes = self.renames.pair(changes, |change| only_side(contents, change));
-        let (known, rules) = (std::mem::take(&mut self.files), &state.rules.set);
-        let examine = |change: FileChange| {
-            known.get(&change).cloned().map_or_else(|| examine(contents, rules, change).map(Arc::new), Ok)
+    fn assess_commits(&mut self, repo: &Repo, state: &State) -> Result<Option<CommitTiers>, Error> {
+        let Some(known) = &mut self.commit_tiers else { return Ok(None) };
+        let assess = |commit: &Commit| {
+            let assessment = match known.get(&commit.id) {
+                Some(assessment) => Arc::clone(assessment),
+                None => Arc::new(assess_commit(repo, state, commit.id)?),
+            };
+            known.insert(commit.id, Arc::clone(&assessment));
+            Ok((commit.clone(), assessment))
         };
-        let mut files = Vec::new();
-        for examined in changes.into_par_iter().map(examine).collect::<Vec<_>>() {
-            examined.map_or_else(|fault| faults.extend(fault), |file| files.push(file));
-        }
-        self.files = files.iter().map(|file| (file.change.clone(), Arc::clone(file))).collect();
-        files
+        state.commits.iter().map(assess).collect::<Result<_, _>>().map(Some)
     }
 }
 
-fn only_side(contents: &Contents, change: &FileChange) -> Vec<u8> {
-    let added = change.after.map(|version| contents.on_disk(&change.path, version));
-    added.or_else(|| change.before.map(|version| contents.stored(version))).and_then(Result::ok).unwrap_or_default()
+/// A baseline that the person has signed is no tampering.
+fn tampering(state: &State, change: &Change) -> Vec<Standing> {
+    let (baseline, is_signed) = (Baseline::path(&state.layout), baseline::unvouched(state).is_empty());
+    let findings = tamper::findings(&change.files.iter().map(|file| &file.tamper).collect::<Vec<_>>()).into_iter();
+    let standing = findings.filter(|finding| !is_signed || finding.file.as_ref() != Some(&baseline)).map(|finding| {
+        let found = Standing::new(finding, true);
+        let accepted = acceptance::reason_for(state, &acceptance::of_finding(&found, change));
+        Standing { blocking: accepted.is_none(), accepted, ..found }
+    });
+    standing.collect()
 }

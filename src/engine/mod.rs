@@ -2,6 +2,8 @@
 
 mod acts;
 mod agent_acts;
+mod agents;
+mod assess;
 mod base;
 mod change;
 mod drift;
@@ -9,7 +11,9 @@ mod examine;
 mod person;
 mod reader;
 mod requests;
+mod review;
 mod scans;
+mod search;
 mod state;
 
 use std::path::{Path, PathBuf};
@@ -18,14 +22,19 @@ use std::sync::Arc;
 use color_eyre::eyre::{Result, WrapErr, bail, eyre};
 
 pub use acts::HumanAct;
+pub use agents::{AgentScope, Followers};
 pub use person::Person;
 pub use reader::{FileDiff, Reader};
+pub use review::NewComment;
 pub use scans::ScanResult;
+pub use search::open_index;
 
 use self::change::Measurer;
 use crate::base::fault::Fault;
 use crate::base::user_folders::UserFolders;
 use crate::git::{Oid, RawPath, Repo};
+use crate::hosts::Homes;
+use crate::judge::agents::Agents;
 use crate::judge::facts::{Change, Facts, State};
 use crate::project::Layout;
 use crate::project::features::{Catalog, Slug};
@@ -39,6 +48,7 @@ pub struct Options {
     pub feature: Option<Slug>,
     pub base: Option<String>,
     pub user: UserFolders,
+    pub homes: Homes,
 }
 
 /// What may have changed since the facts were last gathered.
@@ -56,6 +66,8 @@ pub struct Engine {
     personal: Personal,
     feature: Option<Slug>,
     given_base: Option<(String, Oid)>,
+    homes: Homes,
+    agents: Arc<Agents>,
     acts: ActReader,
     state: Option<Arc<State>>,
     measurer: Measurer,
@@ -73,13 +85,15 @@ impl Engine {
         };
         let given_base = options.base.map(|name| resolve(&repo, &name).map(|commit| (name, commit))).transpose()?;
         let personal = Personal::of(&options.user.state, &repo);
-        let (acts, measurer) = Default::default();
+        let (agents, acts, measurer) = Default::default();
         Ok(Self {
             repo,
             user: options.user,
             personal,
             feature: options.feature,
             given_base,
+            homes: options.homes,
+            agents,
             acts,
             state: None,
             measurer,
@@ -149,7 +163,7 @@ impl Engine {
                 "See what `git status` and `git fsck` say.",
             ));
         });
-        Facts { state, change: change.ok().map(Arc::new), faults }
+        Facts { state, change: change.ok().map(Arc::new), agents: Arc::clone(&self.agents), faults }
     }
 
     /// For a caller that can do nothing without the change.

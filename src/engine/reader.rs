@@ -1,10 +1,11 @@
 //! Reading the text behind a change or a finding.
 
 use std::io;
+use std::path::Path;
 
 use crate::base::fault::Fault;
 use crate::base::{files, text};
-use crate::git::{Contents, Edit, FileChange, Repo, line_edits};
+use crate::git::{Edit, FileChange, Repo, line_edits};
 
 /// Both sides of a changed text file. A side that does not exist is empty.
 #[derive(Clone, Debug, Default)]
@@ -12,16 +13,6 @@ pub struct FileDiff {
     pub old: String,
     pub new: String,
     pub edits: Vec<Edit>,
-}
-
-impl FileDiff {
-    /// `None` for a binary file.
-    fn read(contents: &Contents, change: &FileChange) -> io::Result<Option<Self>> {
-        let old = change.before.map(|version| contents.stored(version)).transpose()?;
-        let new = change.after.map(|version| contents.on_disk(&change.path, version)).transpose()?;
-        let texts = plain_text(&old.unwrap_or_default()).zip(plain_text(&new.unwrap_or_default()));
-        Ok(texts.map(|(old, new)| Self { edits: line_edits(&old, &new), old, new }))
-    }
 }
 
 /// Line ends are made alike, since git may store a file with others than the disk has.
@@ -38,9 +29,17 @@ impl Reader {
         Self(repo)
     }
 
-    pub fn diff(&self, change: &FileChange) -> Result<Option<FileDiff>, Fault> {
-        let diff = self.0.contents().map_err(io::Error::other).and_then(|contents| FileDiff::read(&contents, change));
-        diff.map_err(|error| Fault::unreadable(change.path.text(), error))
+    /// Against the base, or against the `copy` of a reviewed version. `None` for a binary file.
+    pub fn diff(&self, change: &FileChange, copy: Option<&Path>) -> Result<Option<FileDiff>, Fault> {
+        let read = || {
+            let contents = self.0.contents().map_err(io::Error::other)?;
+            let old =
+                copy.map(files::read).or_else(|| change.before.map(|version| contents.stored(version))).transpose()?;
+            let new = change.after.map(|version| contents.on_disk(&change.path, version)).transpose()?;
+            io::Result::Ok(plain_text(&old.unwrap_or_default()).zip(plain_text(&new.unwrap_or_default())))
+        };
+        let texts = read().map_err(|error| Fault::unreadable(change.path.text(), error))?;
+        Ok(texts.map(|(old, new)| FileDiff { edits: line_edits(&old, &new), old, new }))
     }
 
     /// A project file as it is now. Paths come from other people's files, so one that leads outside is refused.

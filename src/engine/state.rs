@@ -5,15 +5,18 @@ use crate::base::fault::{Fault, OrNote};
 use crate::base::text;
 use crate::git::Oid;
 use crate::judge::facts::{COMMIT_LIMIT, FeatureState, State};
+use crate::judge::risk;
 use crate::judge::rulebook::Rulebook;
 use crate::project::Layout;
 use crate::project::baseline::{AUDIT_REPORT, Baseline, RULES_REPORT, reported_findings};
 use crate::project::decisions::Decision;
+use crate::project::escalations::Escalation;
 use crate::project::features::{Catalog, Feature, FeatureFiles, Slug};
 use crate::project::harness::{Contract, Results};
 use crate::project::markdown::FrontMatter;
 use crate::project::records::{Act, SigningKey, TrustedKeys, read_versioned};
 use crate::project::reports::Reports;
+use crate::project::review::ReviewStore;
 use crate::project::rule_docs::RuleDocs;
 use crate::project::settings::Settings;
 use crate::project::spec::{Classification, Spec};
@@ -50,7 +53,20 @@ impl Engine {
         let runner = ["AIOSON_RUNNER_TOOL", "AIOSON_TOOL"]
             .iter()
             .find_map(|name| std::env::var(name).ok().filter(|tool| !tool.is_empty()));
+        let (settings, settings_path) = (Settings::load(&layout).or_note(&mut setting_faults), Settings::path(&layout));
+        let at_base =
+            self.text_at(base.commit, &settings_path).and_then(|text| Settings::parse(&settings_path, &text).ok());
+        let review_store = ReviewStore::under(&self.personal.worktree_folder(&layout.root), &slug);
         State {
+            review: review_store.load().or_note(&mut faults),
+            review_store,
+            began: base
+                .commit
+                .and_then(|commit| self.repo.commit(commit).ok())
+                .map(|commit| commit.time)
+                .unwrap_or_default(),
+            worktrees: self.repo.worktrees(),
+            risk_paths: [settings.risk_paths.clone(), at_base.unwrap_or_default().risk_paths].concat(),
             feature: self.load_feature(files, feature, spec, slug == active, ground, &mut faults),
             commits: head
                 .commit
@@ -58,7 +74,7 @@ impl Engine {
                 .unwrap_or_default(),
             verification: Verification::load(&layout).or_note(&mut setting_faults),
             runner_host: runner.and_then(|tool| tool.parse().ok()),
-            settings: Settings::load(&layout).or_note(&mut setting_faults),
+            settings,
             rules: self.load_rules(&layout, base.commit),
             setting_faults,
             layout,
@@ -98,13 +114,21 @@ impl Engine {
             _ => Vec::new(),
         };
         let results = Results::load(files, faults);
+        let reports = Reports::load(files, &results.validated, faults);
+        let texts = reports
+            .all
+            .iter()
+            .map(|report| (&report.path, &report.markdown))
+            .chain([(&spec.plan.path, &spec.plan.text)]);
         FeatureState {
+            risk_lines: risk::stated_in_files(texts.filter_map(|(path, text)| Some((path.as_str(), text.as_deref()?)))),
+            escalations: Escalation::load_all(files, faults),
             is_branch: !feature.is_described_by(&spec),
             plan_class,
             workflow,
             refused_for,
             contract: Contract::load(files),
-            reports: Reports::load(files, &results.validated, faults),
+            reports,
             manifest: Manifest::load(files).or_note(faults),
             summary_mark: read_versioned(&layout.root.join(WrittenMark::path(files))).or_note(faults),
             was_acknowledged_at_base: ["source_hash", "acknowledged_by", "acknowledged_at"].iter().all(is_as_at_base),

@@ -61,6 +61,11 @@ pub struct Version {
 }
 
 impl Version {
+    /// Whether these bytes are its content.
+    pub fn holds(self, bytes: &[u8]) -> bool {
+        Oid::hash_object_ext(git2::ObjectType::Blob, bytes, self.id.object_format()) == Ok(self.id)
+    }
+
     pub fn is_link(self) -> bool {
         self.mode == LINK
     }

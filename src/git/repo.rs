@@ -67,6 +67,21 @@ impl Repo {
         self.inner.commondir()
     }
 
+    /// The root of every worktree of the repository that is still there, this one's first.
+    pub fn worktrees(&self) -> Vec<PathBuf> {
+        let main = self.common_folder().parent().filter(|_| self.common_folder().ends_with(".git")).map(Path::to_owned);
+        let names = self.inner.worktrees().ok();
+        let linked = names
+            .iter()
+            .flat_map(|names| names.iter_bytes())
+            .filter_map(|name| self.inner.find_worktree(str::from_utf8(name).ok()?).ok());
+        let others = main
+            .into_iter()
+            .chain(linked.map(|linked| linked.path().to_owned()))
+            .filter_map(|root| root.canonicalize().ok());
+        std::iter::once(self.top.clone()).chain(others.filter(|root| *root != self.top)).collect()
+    }
+
     pub fn head(&self) -> Head {
         let reference = self.inner.find_reference("HEAD").ok();
         let target = reference.as_ref().and_then(|head| head.symbolic_target_bytes()).map(<[u8]>::to_vec);

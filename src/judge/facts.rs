@@ -1,14 +1,20 @@
 //! Everything known about one worktree at one moment. The engine gathers it; every conclusion comes from it.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use serde::Serialize;
 
+use super::agents::Agents;
 use super::provenance::Tracked;
+use super::review::Placed;
+use super::risk::Stated;
 use super::rulebook::Rulebook;
 use super::scanned::Scanned;
 use super::standing::Standing;
+use super::tier::{Assessment, FileRisk};
 use crate::base::digest::{Digest, Hasher};
 use crate::base::fault::Fault;
 use crate::git::Edit;
@@ -16,11 +22,14 @@ use crate::git::{Commit, FileChange, Head, Listing, Oid, RawPath};
 use crate::project::Layout;
 use crate::project::baseline::ReportedFinding;
 use crate::project::decisions::Decision;
+use crate::project::escalations::Escalation;
 use crate::project::features::{Catalog, Feature, FeatureFiles, Slug};
 use crate::project::harness::{Contract, ContractFault, Gate, Results};
 use crate::project::layout::is_state;
 use crate::project::records::Act;
 use crate::project::reports::Reports;
+use crate::project::review::{Review, ReviewStore};
+use crate::project::settings::RiskPaths;
 use crate::project::settings::Settings;
 use crate::project::spec::{Classification, Spec};
 use crate::project::summary::{CodeMark, Summary, WrittenMark};
@@ -28,12 +37,14 @@ use crate::project::verification::{DispatchHost, Manifest, Verification};
 use crate::project::workflow::Workflow;
 use crate::scan::drift::PlannedFile;
 use crate::scan::finding::Scan;
+use crate::scan::tamper::FileTamper;
 
 #[derive(Clone)]
 pub struct Facts {
     pub state: Arc<State>,
     /// `None` until the working tree has been compared with the base, or if that failed.
     pub change: Option<Arc<Change>>,
+    pub agents: Arc<Agents>,
     /// Of the working tree. The state folder's are in `state`.
     pub faults: Vec<Fault>,
 }
@@ -43,6 +54,10 @@ pub struct State {
     pub layout: Layout,
     pub head: Head,
     pub base: Base,
+    /// When the base was committed.
+    pub began: Timestamp,
+    /// The repository's, this one first.
+    pub worktrees: Vec<PathBuf>,
     /// Since the base, newest first, and at most `COMMIT_LIMIT`.
     pub commits: Vec<Commit>,
     pub catalog: Catalog,
@@ -55,7 +70,11 @@ pub struct State {
     /// The host that the environment names.
     pub runner_host: Option<DispatchHost>,
     pub settings: Settings,
+    /// As they are now and as the base has them, so that deleting one lowers no tier.
+    pub risk_paths: Vec<RiskPaths>,
     pub rules: Rulebook,
+    pub review: Review,
+    pub review_store: ReviewStore,
     /// Of verification.json and signoff.toml.
     pub setting_faults: Vec<Fault>,
     /// Those with a trusted signature, oldest first.
@@ -80,6 +99,8 @@ pub struct FeatureState {
     pub results: Results,
     pub reports: Reports,
     pub manifest: Option<Manifest>,
+    pub escalations: Vec<Escalation>,
+    pub risk_lines: Vec<Stated>,
     pub summary: Summary,
     pub summary_mark: Option<WrittenMark>,
     pub was_acknowledged_at_base: bool,
@@ -120,11 +141,17 @@ pub struct Change {
     pub files: Vec<Arc<ChangedFile>>,
     pub listing: Listing,
     pub findings: Vec<Standing>,
+    pub assessment: Assessment,
+    pub comments: Vec<Placed>,
+    /// Newest first, once the person has asked for them.
+    pub commit_tiers: Option<CommitTiers>,
     /// For each row of the plan's delivery table.
     pub planned: Vec<Vec<PlannedFile>>,
     /// The findings cover every file because the person asked to see them.
     pub is_whole_tree: bool,
 }
+
+pub type CommitTiers = Vec<(Commit, Arc<Assessment>)>;
 
 pub struct ChangedFile {
     pub path: String,
@@ -134,6 +161,8 @@ pub struct ChangedFile {
     pub edits: Vec<Edit>,
     /// Rules, then audit. `None` for a file that they do not read.
     pub scans: Option<[Scanned; 2]>,
+    pub risk: FileRisk,
+    pub tamper: FileTamper,
 }
 
 impl ChangedFile {
@@ -178,6 +207,11 @@ impl Requests {
 }
 
 impl Facts {
+    /// `None` until the change has been read.
+    pub fn rating(&self) -> Option<super::risk::Rating> {
+        self.change.as_ref().map(|change| super::risk::rate(self, &change.assessment))
+    }
+
     pub fn findings(&self) -> &[Standing] {
         self.change.as_ref().map_or(&[], |change| &change.findings)
     }

@@ -1,12 +1,17 @@
 //! The gates. Each is closed by Inbox items, and by proof that does not exist yet.
 
+use super::agents::Crew;
+use super::claims::{Claim, Evidence, claims_of};
 use super::facts::{BaseOrigin, Facts};
 use super::inbox::{Item, Kind, Owner, Subject};
 use super::plan;
 use crate::base::keyword::keywords;
+use crate::hosts::report::{CheckResult, Verdict};
 use crate::project::reports::Outcome;
 use crate::project::settings::Settings;
 use crate::project::verification::Trigger;
+use crate::project::verification::Verifier;
+use jiff::Timestamp;
 
 keywords! {
     pub enum Stage { Dev = "dev", Qa = "qa", Release = "release", Signed = "signed" }
@@ -50,6 +55,13 @@ fn missing_proof(facts: &Facts) -> Vec<Item> {
             lack(Stage::Qa, Kind::Report, &format!("No pass from {}", planned.agent), remedy);
         }
     }
+    if let Some(rating) = facts.rating().filter(|rating| !rating.escalations.is_empty()) {
+        let raised = rating.escalations.iter().map(|declared| declared.at).max().flatten();
+        if !has_independent_pass(facts, raised) {
+            let remedy = "The feature was escalated, so one verifier other than the writer must pass it.".to_owned();
+            lack(Stage::Qa, Kind::Report, "No pass from an independent verifier", remedy);
+        }
+    }
     if state.base.origin == BaseOrigin::Unanchored {
         let remedy =
             "Committed work is out of sight. Say where it began with `signoff base REV`, or pass --base.".to_owned();
@@ -68,4 +80,24 @@ fn missing_proof(facts: &Facts) -> Vec<Item> {
         "A person must sign off exactly this change.".to_owned(),
     );
     items
+}
+
+/// A QA or validator report, or a sub-agent's verdict whose every check its transcript confirms.
+fn has_independent_pass(facts: &Facts, since: Option<Timestamp>) -> bool {
+    let reports =
+        [Verifier::Qa, Verifier::Validator].map(|verifier| facts.state.feature.reports.latest(Some(verifier)));
+    let is_written =
+        reports.into_iter().flatten().any(|report| report.outcome == Outcome::Pass && report.written >= since);
+    let Some(Crew { root, runs }) = facts.agents.worktrees.first() else { return is_written };
+    let reported = runs.iter().filter(|run| run.parent.is_some()).filter_map(|run| Some((run, run.report()?)));
+    let last = reported
+        .filter(|(_, (reply, _))| Some(reply.at) >= since && reply.at >= facts.state.began)
+        .max_by_key(|(_, (reply, _))| reply.at);
+    is_written
+        || last.is_some_and(|(run, (reply, report))| {
+            let checks = claims_of(runs, root, run, reply);
+            let holds =
+                |check: &Claim| check.evidence == Evidence::Confirmed && check.result == Some(CheckResult::Pass);
+            report.verdict == Some(Verdict::Pass) && !checks.is_empty() && checks.iter().all(holds)
+        })
 }

@@ -1,6 +1,9 @@
 //! Pure functions from facts to conclusions.
 
+pub mod acceptance;
+pub mod agents;
 pub mod baseline;
+pub mod claims;
 pub mod facts;
 pub mod gate;
 pub mod inbox;
@@ -8,9 +11,10 @@ pub mod owner_summary;
 pub mod phases;
 pub mod plan;
 pub mod provenance;
+pub mod review;
+pub mod risk;
 pub mod rulebook;
 pub mod scanned;
 pub mod standing;
-pub mod timeline;
 pub mod tier;
-pub mod claims;
+pub mod timeline;

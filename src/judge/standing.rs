@@ -18,11 +18,14 @@ pub struct Standing {
     /// Its size at the base, if it was too big then and is bigger now.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grew_from: Option<u32>,
+    /// Who let this tamper finding stand, and why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<String>,
 }
 
 impl Standing {
     pub fn new(finding: Finding, introduced: bool) -> Self {
-        Self { finding, introduced, blocking: false, is_debt: false, grew_from: None }
+        Self { finding, introduced, blocking: false, is_debt: false, grew_from: None, accepted: None }
     }
 
     pub fn of_drift(finding: Finding) -> Self {
@@ -48,8 +51,11 @@ impl Standing {
         self.is_debt && (self.introduced || self.grew_from.is_some())
     }
 
-    pub fn age_word(&self) -> &'static str {
+    /// The one word that a list shows beside it.
+    pub fn aside(&self) -> &'static str {
         match self {
+            _ if self.accepted.is_some() => "accepted",
+            _ if matches!(self.finding.scan, Scan::Drift | Scan::Tamper) => self.finding.scan.word(),
             _ if self.has_grown() => "grew",
             Self { is_debt: true, .. } => "debt",
             Self { introduced: true, .. } => "new",

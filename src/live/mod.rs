@@ -1,5 +1,7 @@
 //! Keeps one engine current on a thread of its own: changed paths and requests in, snapshots out.
 
+mod search;
+mod transcripts;
 mod watch;
 
 use std::ops::ControlFlow;
@@ -9,12 +11,17 @@ use std::time::{Duration, Instant};
 
 use color_eyre::eyre::Result;
 
+pub use self::search::Found;
 use self::watch::Watch;
+use crate::base::fault::Fault;
 use crate::engine::{Dirty, Engine};
 use crate::git::RawPath;
+use crate::hosts::RunId;
+use crate::judge::agents::Agents;
 use crate::judge::facts::Facts;
 use crate::judge::gate::{self, Stage};
 use crate::judge::inbox::{self, Item};
+use crate::judge::risk::Rating;
 
 /// A save is several events. They are gathered until this long passes without one, or `GATHER_LIMIT` in all.
 const QUIET: Duration = Duration::from_millis(2);
@@ -26,6 +33,7 @@ const POLL: Duration = Duration::from_secs(2);
 /// The facts and what follows from them. It never changes once made.
 pub struct Snapshot {
     pub facts: Facts,
+    pub rating: Option<Rating>,
     pub inbox: Vec<Item>,
     /// What stands between this content and release.
     pub blockers: Vec<Item>,
@@ -36,7 +44,13 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn of(facts: Facts) -> Self {
         let inbox = inbox::items(&facts);
-        Self { blockers: gate::blockers(&facts, &inbox, Stage::Release), facts, inbox, polling: None }
+        Self {
+            rating: facts.rating(),
+            blockers: gate::blockers(&facts, &inbox, Stage::Release),
+            facts,
+            inbox,
+            polling: None,
+        }
     }
 }
 
@@ -45,22 +59,48 @@ type Job = Box<dyn FnOnce(&mut Engine) -> Answer + Send>;
 
 enum Message {
     Noticed(notify::Result<notify::Event>),
+    Agents(Arc<Agents>),
     Run(Job),
     Stop,
 }
 
-pub struct Live(Sender<Message>);
+pub struct Live {
+    messages: Sender<Message>,
+    transcripts: Sender<transcripts::Note>,
+    search: Sender<search::Note>,
+}
 
 impl Live {
     pub fn start(engine: Engine, publish: impl Fn(Arc<Snapshot>) + Send + 'static) -> Result<Self> {
         let (sender, messages) = mpsc::channel();
-        let noticed = sender.clone();
-        let work = move || {
-            Worker { engine, messages, publish: Box::new(publish), watch: None, sweep_cost: Duration::ZERO }
-                .run(noticed)
+        let search = search::start(engine.search_index_path());
+        let (noticed, to_engine, to_index) = (sender.clone(), sender.clone(), search.clone());
+        let transcripts = transcripts::start(move |agents| {
+            to_engine.send(Message::Agents(Arc::clone(&agents))).is_ok()
+                && to_index.send(search::Note::Agents(agents)).is_ok()
+        });
+        let (publish, sweep_cost) = (Box::new(publish), Duration::ZERO);
+        let worker = Worker {
+            engine,
+            messages,
+            publish,
+            transcripts: transcripts.clone(),
+            latest: None,
+            watch: None,
+            sweep_cost,
         };
-        std::thread::Builder::new().name("engine".into()).spawn(work)?;
-        Ok(Self(sender))
+        std::thread::Builder::new().name("engine".into()).spawn(move || worker.run(noticed))?;
+        Ok(Self { messages: sender, transcripts, search })
+    }
+
+    /// An old run is only listed until someone wants to read it.
+    pub fn open_run(&self, run: &RunId) {
+        self.transcripts.send(transcripts::Note::Open(run.clone())).ok();
+    }
+
+    /// Only the newest question is answered.
+    pub fn search(&self, typed: String, answer: impl Fn(Result<Found, Fault>) + Send + 'static) {
+        self.search.send(search::Note::Ask((typed, Box::new(answer)))).ok();
     }
 
     /// Runs `work` on the engine's thread. Its result comes after the snapshot that shows its effect.
@@ -73,13 +113,13 @@ impl Live {
             let result = work(engine);
             Box::new(move || answer(result))
         };
-        self.0.send(Message::Run(Box::new(job))).ok();
+        self.messages.send(Message::Run(Box::new(job))).ok();
     }
 }
 
 impl Drop for Live {
     fn drop(&mut self) {
-        self.0.send(Message::Stop).ok();
+        self.messages.send(Message::Stop).ok();
     }
 }
 
@@ -87,6 +127,8 @@ struct Worker {
     engine: Engine,
     messages: Receiver<Message>,
     publish: Box<dyn Fn(Arc<Snapshot>) + Send>,
+    transcripts: Sender<transcripts::Note>,
+    latest: Option<Facts>,
     watch: Option<Watch>,
     sweep_cost: Duration,
 }
@@ -94,7 +136,12 @@ struct Worker {
 impl Worker {
     fn run(mut self, noticed: Sender<Message>) {
         self.engine.remember().ok();
-        (self.publish)(Arc::new(Snapshot::of(Facts { state: self.engine.state(), change: None, faults: Vec::new() })));
+        (self.publish)(Arc::new(Snapshot::of(Facts {
+            state: self.engine.state(),
+            change: None,
+            agents: Arc::default(),
+            faults: Vec::new(),
+        })));
         self.refresh();
         self.watch = Some(Watch::new(&self.engine, move |event| drop(noticed.send(Message::Noticed(event)))));
         let mut next_sweep = Instant::now() + RECONCILE;
@@ -123,19 +170,23 @@ impl Worker {
         let (limit, mut dirty) = (Instant::now() + GATHER_LIMIT, Dirty::default());
         let more =
             std::iter::from_fn(|| (Instant::now() < limit).then(|| self.messages.recv_timeout(QUIET).ok()).flatten());
-        let mut jobs = Vec::new();
+        let (mut jobs, mut agents) = (Vec::new(), None);
         for message in std::iter::once(first).chain(more) {
             match message {
                 Message::Noticed(event) => self.watch.iter_mut().for_each(|watch| watch.sort(&event, &mut dirty)),
+                Message::Agents(newest) => agents = Some(newest),
                 Message::Run(job) => jobs.push(job),
                 Message::Stop => return ControlFlow::Break(()),
             }
         }
         let is_dirty = dirty.outside || !dirty.paths.is_empty() || !jobs.is_empty();
         self.engine.invalidate(dirty);
+        agents.iter().for_each(|agents| self.engine.set_agents(Arc::clone(agents)));
         let answers: Vec<_> = jobs.into_iter().map(|job| job(&mut self.engine)).collect();
         if is_dirty {
             self.refresh();
+        } else if let Some((agents, facts)) = agents.zip(self.latest.clone()) {
+            self.show(Facts { agents, ..facts });
         }
         answers.into_iter().for_each(|answer| answer());
         ControlFlow::Continue(())
@@ -154,6 +205,12 @@ impl Worker {
         let unremembered = self.engine.remember().err();
         let mut facts = self.engine.facts();
         facts.faults.extend(unremembered);
+        self.show(facts);
+        self.transcripts.send(transcripts::Note::Scope(self.engine.agent_scope())).ok();
+    }
+
+    fn show(&mut self, facts: Facts) {
+        self.latest = Some(facts.clone());
         let polling = self.watch.as_ref().and_then(Watch::failure).map(str::to_owned);
         (self.publish)(Arc::new(Snapshot { polling, ..Snapshot::of(facts) }));
     }

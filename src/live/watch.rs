@@ -16,6 +16,11 @@ const WATCHES_TREES: bool = cfg!(target_os = "macos");
 /// Parts of the state folder that are written all the time and never read.
 const UNREAD_STATE: [&str; 2] = ["runtime", "local/write.lock"];
 
+/// Without the events for opening a file, by which our own reads would wake us.
+pub(super) fn config() -> Config {
+    Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false)
+}
+
 pub(super) struct Watch {
     watcher: Result<RecommendedWatcher, String>,
     failure: Option<String>,
@@ -29,13 +34,12 @@ pub(super) struct Watch {
 
 impl Watch {
     pub fn new(engine: &Engine, noticed: impl FnMut(notify::Result<Event>) + Send + 'static) -> Self {
-        let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
         let repo = engine.repo();
         let real = |folder: &Path| folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
         // It must exist to be watched, and another terminal may record the first act there.
         std::fs::create_dir_all(engine.personal_folder()).ok();
         Self {
-            watcher: RecommendedWatcher::new(noticed, config).map_err(|error| error.to_string()),
+            watcher: RecommendedWatcher::new(noticed, config()).map_err(|error| error.to_string()),
             failure: None,
             root: repo.root().to_owned(),
             git_folders: [repo.git_folder(), repo.common_folder()].map(real),
@@ -73,7 +77,7 @@ impl Watch {
     fn unlisted_folders(&self) -> Vec<PathBuf> {
         let [own, common] = &self.git_folders;
         let shared = ["refs/heads", "refs/remotes", "reftable", "info"].map(|name| common.join(name));
-        let personal = ["acts", "bases"].map(|name| self.personal.join(name));
+        let personal = ["acts", "bases", "worktrees"].map(|name| self.personal.join(name));
         let state = STATE_FOLDERS.map(|name| self.root.join(name));
         let trees =
             shared.into_iter().chain([own.join("reftable")]).chain(personal).chain(state).filter(|tree| tree.is_dir());

@@ -2,7 +2,9 @@
 
 pub mod baseline;
 pub mod decisions;
+pub mod escalations;
 pub mod features;
+pub mod feedback;
 pub mod harness;
 pub mod layout;
 pub mod markdown;
@@ -10,6 +12,7 @@ pub mod personal;
 pub mod raised;
 pub mod records;
 pub mod reports;
+pub mod review;
 pub mod rule_docs;
 pub mod settings;
 pub mod shared_file;
@@ -17,6 +20,5 @@ pub mod spec;
 pub mod summary;
 pub mod verification;
 pub mod workflow;
-pub mod layout;
 
 pub use layout::{Layout, STATE_FOLDERS};

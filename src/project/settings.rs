@@ -3,12 +3,24 @@
 use serde::Deserialize;
 
 use super::Layout;
+use super::harness::Globs;
 use crate::base::fault::Fault;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// The keys of `[risk]`, in the order of the items' numbers.
+const RISK_ITEMS: [&str; 6] = ["data", "security", "contract", "concurrency", "delivery", "untested"];
+
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// In the file's order.
     pub commands: Vec<DeclaredCommand>,
+    pub risk_paths: Vec<RiskPaths>,
+}
+
+/// Any change to one of these files is this risk item.
+#[derive(Clone, Debug)]
+pub struct RiskPaths {
+    pub item: u8,
+    pub globs: Globs,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +35,8 @@ pub struct DeclaredCommand {
 struct File {
     #[serde(default)]
     commands: toml::Table,
+    #[serde(default)]
+    risk: std::collections::BTreeMap<String, Globs>,
 }
 
 #[derive(Deserialize)]
@@ -43,17 +57,33 @@ impl Settings {
 
     pub fn load(layout: &Layout) -> Result<Self, Fault> {
         let path = Self::path(layout);
-        let text = layout.read_text(&path)?.unwrap_or_default();
-        let file: File = super::layout::parse_toml(&path, &text)?;
+        Self::parse(&path, &layout.read_text(&path)?.unwrap_or_default())
+    }
+
+    pub fn parse(path: &str, text: &str) -> Result<Self, Fault> {
+        let file: File = super::layout::parse_toml(path, text)?;
+        let risk_paths = file.risk.into_iter().map(|(name, globs)| {
+            match RISK_ITEMS.iter().position(|known| known.eq_ignore_ascii_case(&name)) {
+                Some(at) => Ok(RiskPaths { item: at as u8 + 1, globs }),
+                None => Err(Fault::new(
+                    path,
+                    format!("`risk.{name}` is no risk item"),
+                    format!("Use one of {}.", RISK_ITEMS.join(", ")),
+                )),
+            }
+        });
         let command = |(name, value): (String, toml::Value)| match value.try_into() {
             Ok(Command::Plain(run)) => Ok(DeclaredCommand { name, run, paths: Vec::new() }),
             Ok(Command::Scoped { run, paths }) => Ok(DeclaredCommand { name, run, paths }),
             Err(_) => Err(Fault::new(
-                &path,
+                path,
                 format!("`commands.{name}` is no command"),
                 "Write a string, or { run = \"…\", paths = [\"…\"] }.",
             )),
         };
-        Ok(Self { commands: file.commands.into_iter().map(command).collect::<Result<_, _>>()? })
+        Ok(Self {
+            commands: file.commands.into_iter().map(command).collect::<Result<_, _>>()?,
+            risk_paths: risk_paths.collect::<Result<_, _>>()?,
+        })
     }
 }

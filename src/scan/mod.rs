@@ -1,8 +1,8 @@
 //! The scans: each turns files into findings, and none touches the disk for the code it reads.
 
 pub mod audit;
-pub mod drift;
 pub mod delta;
+pub mod drift;
 pub mod finding;
 pub mod rules;
 pub mod scope;

@@ -7,7 +7,7 @@ use crate::base::keyword::keywords;
 
 keywords! {
     pub enum Group {
-        Deciding = "Deciding", Reading = "Reading", Moving = "Moving", Views = "Views", General = "General", Dialogs = "In a dialog",
+        Deciding = "Deciding", Reviewing = "Reviewing", Reading = "Reading", Moving = "Moving", Views = "Views", General = "General", Dialogs = "In a dialog",
     }
 }
 
@@ -40,13 +40,26 @@ actions! {
         Defer "d" "defer" "Defer the decision";
         Reject "x" "reject" "Reject the decision or gate";
         Reopen "x" "reopen" "Reopen decisions answered outside signoff";
+        Accept "a" "accept" "Let a tamper finding or claim stand";
+        Escalate "shift-e" "escalate" "Raise the tier to high";
         Baseline "b" "baseline" "Record rule violations as accepted debt";
         WriteSummary "w" "write" "Write the owner summary";
         Acknowledge "a" "acknowledge" "Acknowledge the owner summary";
     }
+    Reviewing {
+        MarkReviewed "space" "reviewed" "Mark the file reviewed, or clear the mark";
+        SinceReview "i" "since review" "Show only what changed since your review";
+        Comment "c" "comment" "Comment on the line, or reword a comment";
+        Range "v" "range" "Start a range of lines to comment on";
+        DropComment "x" "delete" "Delete the comment";
+        SendBack "shift-s" "send back" "Send comments and findings to the agent";
+        CommitTiers "c" "commits" "Show each commit's own tier";
+    }
     Reading {
         Follow "enter" "show" "Go to the item's evidence";
         Expand "enter" "expand" "Show the hidden lines";
+        Unfold "enter" "unfold" "Unfold or fold a tool call or message";
+        SearchAll "/" "search all" "Search every transcript";
         Edit "e" "edit" "Open $EDITOR at the line";
         Filter "/" "filter" "Filter the list";
         Search "/" "search" "Search the detail pane";

@@ -33,13 +33,13 @@ pub enum Departure {
 /// What views read.
 struct Surroundings {
     snapshot: Option<Arc<Snapshot>>,
+    live: Live,
     documents: Documents,
     keymap: Keymap,
     person_name: String,
 }
 
 pub struct App {
-    live: Live,
     replies: UnboundedSender<News>,
     around: Surroundings,
     theme: Theme,
@@ -58,11 +58,12 @@ pub struct App {
 
 impl Surroundings {
     fn context(&self) -> Option<Context<'_>> {
-        let Self { snapshot, documents, keymap, person_name } = self;
+        let Self { snapshot, live, documents, keymap, person_name } = self;
         let snapshot = snapshot.as_deref()?;
         Some(Context {
             snapshot,
             state: &snapshot.facts.state,
+            live,
             documents,
             keymap,
             person_name,
@@ -80,9 +81,8 @@ impl App {
         person_name: String,
     ) -> Self {
         Self {
-            live,
             replies,
-            around: Surroundings { snapshot: None, documents, keymap: Keymap::default(), person_name },
+            around: Surroundings { snapshot: None, live, documents, keymap: Keymap::default(), person_name },
             theme,
             panes: Tab::ALL.iter().map(|tab| Pane::new(tab.view())).collect(),
             tab: Tab::Inbox,
@@ -115,24 +115,26 @@ impl App {
                 self.invalidate();
             }
             News::Documents => self.panes.iter_mut().for_each(Pane::invalidate_detail),
+            News::Found(found) => {
+                self.dialog.as_mut().into_iter().zip([found]).for_each(|(dialog, found)| dialog.receive(found))
+            }
             News::Reply(ticket, reply) => {
                 let is_for_dialog = self.awaited.take_if(|awaited| *awaited == ticket).is_some();
+                // A refusal leaves the dialog open with what was typed, unless it was only waiting for this.
+                let answered =
+                    self.dialog.take_if(|dialog| is_for_dialog && (reply.is_ok() || dialog.opening_work().is_some()));
+                answered.iter().for_each(|dialog| self.drafts.forget(dialog.as_ref()));
                 match reply {
-                    Ok(Reply::Done(text)) => {
-                        if let Some(dialog) = self.dialog.take_if(|_| is_for_dialog) {
-                            self.drafts.forget(dialog.as_ref());
-                        }
-                        self.notice = (!text.is_empty()).then_some(Notice::Done(text)).or(self.notice.take());
+                    Ok(Reply::Done(text)) if !text.is_empty() => self.notice = Some(Notice::Done(text)),
+                    Ok(Reply::Proposal(proposal)) if is_for_dialog => self.apply(dialogs::baseline::choose(proposal)),
+                    Ok(Reply::SentBack(batch)) => {
+                        let copied = if super::terminal::copy(&batch).is_ok() { " and copied" } else { "" };
+                        self.notice = Some(Notice::Done(format!(
+                            "Stored{copied}. Paste it, or tell the agent to run `signoff feedback`."
+                        )));
                     }
-                    Ok(Reply::Proposal(proposal)) if is_for_dialog => {
-                        self.apply(Effect::Close.and(dialogs::baseline::choose(proposal)))
-                    }
-                    Ok(Reply::Proposal(_)) => {}
-                    Err(error) => {
-                        // One that was only waiting for this has nothing to show.
-                        self.dialog.take_if(|dialog| is_for_dialog && dialog.opening_work().is_some());
-                        self.complain(&error);
-                    }
+                    Ok(_) => {}
+                    Err(error) => self.complain(&error),
                 }
             }
         }
@@ -174,7 +176,7 @@ impl App {
     fn usable(&mut self) -> Vec<Action> {
         let mut actions =
             self.around.context().map(|context| self.panes[self.tab as usize].usable(&context)).unwrap_or_default();
-        actions.push(Action::Baseline);
+        actions.extend([Action::Baseline, Action::Escalate, Action::SendBack]);
         actions.extend(
             TABLE.iter().filter(|entry| matches!(entry.group, Group::Views | Group::General)).map(|entry| entry.action),
         );
@@ -210,14 +212,20 @@ impl App {
                 }
                 _ => self.apply(Effect::Refuse(format!("{path} is not a file in this project"))),
             },
-            Effect::Reveal { tab, key, line } => {
+            Effect::Reveal { tab, key, spot } => {
                 self.tab = tab;
                 self.around
                     .context()
                     .into_iter()
-                    .for_each(|context| self.panes[tab as usize].reveal(&context, &key, line));
+                    .for_each(|context| self.panes[tab as usize].reveal(&context, &key, &spot));
             }
             Effect::Query(query) => self.panes[self.tab as usize].set_query(query),
+            Effect::Search(typed) => {
+                let replies = self.replies.clone();
+                self.around.live.search(typed, move |found| {
+                    drop(replies.send(found.map_or_else(|fault| News::Reply(0, Err(fault.into())), News::Found)))
+                });
+            }
             Effect::Theme(name) => match Theme::named(name) {
                 Ok(theme) => self.theme = theme,
                 Err(fault) => self.complain(&fault.into()),
@@ -230,7 +238,7 @@ impl App {
         self.last_ticket += 1;
         let (ticket, replies) = (self.last_ticket, self.replies.clone());
         self.awaited = self.dialog.as_ref().map(|_| ticket);
-        self.live.run(work, move |reply| drop(replies.send(News::Reply(ticket, reply))));
+        self.around.live.run(work, move |reply| drop(replies.send(News::Reply(ticket, reply))));
     }
 
     fn act(&mut self, action: Action) -> Effect {
@@ -255,6 +263,10 @@ impl App {
             _ => match (Tab::ALL.iter().find(|tab| tab.action() == action), self.around.context()) {
                 (Some(tab), _) => self.tab = *tab,
                 (_, Some(context)) if action == Action::Features => return dialogs::choices::features(context.state),
+                (_, Some(context)) if action == Action::Escalate => return dialogs::escalate::open(&context),
+                (_, Some(context)) if action == Action::SendBack => {
+                    return context.change().map(dialogs::review::send_back).unwrap_or_default();
+                }
                 (_, Some(context)) if action == Action::SetBase => return dialogs::base::open(&context),
                 (_, Some(context)) => return self.panes[self.tab as usize].act(&context, action),
                 (_, None) => {}

@@ -7,7 +7,7 @@ use ratatui::widgets::Clear;
 use super::action::{Action, Keymap};
 use super::phrase::{Phrase, plain, say};
 use super::theme::{Role, Theme};
-use super::views::{Context, Tab};
+use super::views::{Context, Tab, marks};
 use crate::judge::facts::BaseOrigin;
 use crate::judge::inbox::Owner;
 
@@ -44,6 +44,7 @@ pub fn header(context: Option<&Context>, width: usize) -> Phrase {
         .map(|change| change.size())
         .map(|(added, removed)| say(Role::Good, format!("   +{added}")).and(Role::Bad, format!(" −{removed}")));
     let stage = state.feature.workflow.current_stage().map(|stage| say(Role::Faint, format!(" @{stage}")));
+    let rating = context.snapshot.rating.as_ref().zip(change);
     let parts = [
         (5, say(Role::Heading, " signoff ")),
         (4, say(Role::Faint, format!(" {project} ▸"))),
@@ -58,6 +59,13 @@ pub fn header(context: Option<&Context>, width: usize) -> Phrase {
                 .and(how, format!(" {}", state.base.how())),
         ),
         (1, size.unwrap_or_default()),
+        (0, rating.map(|(rating, _)| plain("  ").then(marks::tier(rating.tier))).unwrap_or_default()),
+        (
+            1,
+            rating
+                .map(|(rating, change)| say(marks::tier_role(rating.tier), rating.cause(&change.assessment)))
+                .unwrap_or_default(),
+        ),
     ];
     let status = readiness(context);
     let room = width.saturating_sub(status.width() + 1);

@@ -19,7 +19,8 @@ const COLOUR_UPDATES: Duration = Duration::from_millis(60);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wanted {
-    Diff(FileChange),
+    /// Against the base, or against a reviewed copy.
+    Diff(FileChange, Option<std::path::PathBuf>),
     /// The version only tells one content of the path from the next.
     File(String, Option<Version>),
 }
@@ -70,6 +71,14 @@ impl Side {
         self.whole_line(at).trim_end_matches('\n')
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn lines(&self, lines: std::ops::Range<usize>) -> String {
+        lines.filter(|at| *at < self.line_count()).map(|at| self.whole_line(at)).collect()
+    }
+
     fn whole_line(&self, at: usize) -> &str {
         &self.text[self.starts[at]..self.starts.get(at + 1).copied().unwrap_or(self.text.len())]
     }
@@ -117,7 +126,7 @@ impl Documents {
             && shelf.being_coloured.replace(wanted.clone()).as_ref() != Some(&wanted)
         {
             let path = match &wanted {
-                Wanted::Diff(change) => change.path.text().into_owned(),
+                Wanted::Diff(change, _) => change.path.text().into_owned(),
                 Wanted::File(path, _) => path.clone(),
             };
             self.to_colour.send((path, Arc::clone(document))).ok();
@@ -135,7 +144,7 @@ fn newest<T>(requests: &Receiver<T>) -> Option<T> {
 
 fn load(reader: &Reader, wanted: &Wanted) -> Loaded {
     let read = match wanted {
-        Wanted::Diff(change) => reader.diff(change),
+        Wanted::Diff(change, copy) => reader.diff(change, copy.as_deref()),
         Wanted::File(path, _) => reader.text(path).map(|text| text.map(|new| FileDiff { new, ..FileDiff::default() })),
     };
     let FileDiff { old, new, edits } =

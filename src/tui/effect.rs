@@ -4,6 +4,7 @@ use color_eyre::eyre::Result;
 
 use super::action::Action;
 use super::dialogs::Dialog;
+use super::pages::Spot;
 use super::views::Tab;
 use crate::engine::{Engine, HumanAct};
 use crate::judge::baseline::Proposal;
@@ -15,6 +16,8 @@ pub enum Reply {
     /// What was done, to tell the person. The dialog that asked for it closes.
     Done(String),
     Proposal(Proposal),
+    /// The batch, for the clipboard.
+    SentBack(String),
 }
 
 #[derive(Default)]
@@ -31,13 +34,14 @@ pub enum Effect {
         path: String,
         line: u32,
     },
-    /// Shows the row with this key, and in it this line.
+    /// Shows the row with this key, and in it this spot.
     Reveal {
         tab: Tab,
         key: String,
-        line: Option<u32>,
+        spot: Spot,
     },
     Query(String),
+    Search(String),
     Theme(&'static str),
     Refuse(String),
 }
@@ -49,6 +53,11 @@ impl Effect {
 
     pub fn and(self, next: Self) -> Self {
         Self::Both(Box::new([self, next]))
+    }
+
+    /// For work whose result the screen shows by itself.
+    pub fn quietly(work: impl FnOnce(&mut Engine) -> Result<()> + Send + 'static) -> Self {
+        Self::work(|engine| work(engine).map(|()| String::new()))
     }
 
     pub fn work(work: impl FnOnce(&mut Engine) -> Result<String> + Send + 'static) -> Self {

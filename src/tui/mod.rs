@@ -42,6 +42,7 @@ enum News {
     Snapshot(Arc<Snapshot>),
     Reply(u64, Result<Reply>),
     Documents,
+    Found(crate::live::Found),
 }
 
 /// Gives the exit code.

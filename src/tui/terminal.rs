@@ -49,3 +49,8 @@ fn restore() {
         disable_raw_mode().ok();
     }
 }
+
+/// By OSC 52, which also works over SSH. A terminal that does not know it ignores it.
+pub(super) fn copy(text: &str) -> io::Result<()> {
+    execute!(stdout(), crossterm::clipboard::CopyToClipboard::to_clipboard_from(text))
+}

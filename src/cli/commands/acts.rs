@@ -1,11 +1,11 @@
-//! The small human acts: `acknowledge`, `confirm` and `base`.
+//! The small human acts: `acknowledge`, `accept`, `confirm` and `base`.
 
-use color_eyre::eyre::Result;
+use color_eyre::eyre::{Result, bail};
 
 use crate::cli::arguments::Global;
 use crate::cli::output::{Answer, FAINT, PLAIN, WARNING};
 use crate::engine::{HumanAct, Person};
-use crate::judge::provenance;
+use crate::judge::{inbox, provenance};
 
 #[derive(clap::Args)]
 pub struct AcknowledgeArguments {
@@ -30,6 +30,32 @@ pub fn acknowledge(global: &Global, AcknowledgeArguments { by, note }: Acknowled
     let (person, mut engine) = (Person::present()?, global.open()?);
     let (seen, name) = (engine.state().feature.summary.digest(), by.unwrap_or_else(|| engine.person_name()));
     Ok(Answer::done(&engine.perform(person, HumanAct::Acknowledge { seen, name, note })?))
+}
+
+#[derive(clap::Args)]
+pub struct AcceptArguments {
+    /// Enough of the item's title in `status` to single it out, such as tests/cart.test.js:12
+    item: String,
+    #[arg(long)]
+    reason: String,
+}
+
+pub fn accept(global: &Global, AcceptArguments { item, reason }: AcceptArguments) -> Result<Answer> {
+    let (person, mut engine) = (Person::present()?, global.open()?);
+    let open: Vec<_> = inbox::items(&engine.read_agents().facts())
+        .into_iter()
+        .filter_map(|item| Some((item.acceptable?, item.title)))
+        .collect();
+    let named: Vec<_> = open.iter().filter(|(_, title)| title.contains(&item)).collect();
+    let [(subject, _)] = named[..] else {
+        let titles: String = open.iter().map(|(_, title)| format!("\n  {title}")).collect();
+        bail!(
+            "`{item}` is in {} of the {} titles that can be accepted, and must be in exactly one{titles}",
+            named.len(),
+            open.len()
+        );
+    };
+    Ok(Answer::done(&engine.perform(person, HumanAct::Accept { subject: subject.clone(), reason })?))
 }
 
 pub fn confirm(global: &Global) -> Result<Answer> {

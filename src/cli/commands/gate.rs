@@ -17,7 +17,12 @@ pub struct Arguments {
 }
 
 pub fn run(global: &Global, Arguments { stage }: &Arguments) -> Result<Answer> {
-    let facts = global.open()?.facts();
+    let mut engine = global.open()?;
+    // No transcript can close the other gates, and `dev` is asked each time an agent stops.
+    if matches!(stage, Stage::Qa | Stage::Release) {
+        engine.read_agents();
+    }
+    let facts = engine.facts();
     let (state, blockers) = (&facts.state, gate::blockers(&facts, &inbox::items(&facts), *stage));
     let reported = facts.change.as_ref().filter(|_| *stage == Stage::Release);
     let summary = reported.map(|change| owner_summary::status(state, &owner_summary::moved(state, change)));

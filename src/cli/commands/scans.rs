@@ -1,4 +1,4 @@
-//! `signoff rules`, `audit` and `drift`
+//! `signoff rules`, `audit`, `drift` and `tamper`
 
 use color_eyre::eyre::{Result, ensure};
 use serde::Serialize;
@@ -183,6 +183,29 @@ pub fn drift(global: &Global, arguments: &DriftArguments) -> Result<Answer> {
     };
     print_total(&mut answer, &findings, &scope);
     Ok(answer)
+}
+
+#[derive(clap::Args)]
+pub struct TamperArguments {
+    /// Print SARIF 2.1.0
+    #[arg(long)]
+    sarif: bool,
+}
+
+pub fn tamper(global: &Global, arguments: &TamperArguments) -> Result<Answer> {
+    let (facts, change) = global.open()?.measured()?;
+    let all = change.findings.iter().filter(|found| found.finding.scan == Scan::Tamper).cloned();
+    let (findings, accepted): (Vec<_>, Vec<_>) = all.partition(|found| found.blocking);
+    let keys = json!({"base": facts.state.base, "findings": findings, "accepted": accepted, "faults": facts.faults});
+    let mut answer = Answer::new(!findings.is_empty(), if arguments.sarif { sarif::log(&findings) } else { keys })
+        .unsure_if(!facts.faults.is_empty());
+    print_findings(&mut answer, &findings);
+    print_total(
+        answer.warnings(&facts.faults),
+        &findings,
+        &format!("since {}, and {} accepted", facts.state.base, accepted.len()),
+    );
+    Ok(if arguments.sarif { answer.only_json() } else { answer })
 }
 
 pub fn print_findings(answer: &mut Answer, findings: &[Standing]) {

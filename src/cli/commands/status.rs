@@ -17,12 +17,12 @@ pub struct Arguments {
 }
 
 pub fn run(global: &Global, arguments: &Arguments) -> Result<Answer> {
-    let Snapshot { facts, inbox, blockers, .. } = Snapshot::of(global.open()?.facts());
+    let Snapshot { facts, rating, inbox, blockers, .. } = Snapshot::of(global.open()?.read_agents().facts());
     let (state, change) = (&facts.state, facts.change.as_deref());
     let fingerprint = change.filter(|_| global.json).map(|change| change.fingerprint());
     let mut answer = Answer::new(
         false,
-        json!({"feature": state.slug(), "base": state.base, "fingerprint": fingerprint, "ready": blockers.is_empty(), "inbox": inbox}),
+        json!({"feature": state.slug(), "base": state.base, "fingerprint": fingerprint, "tier": rating.as_ref().map(|rating| rating.tier), "ready": blockers.is_empty(), "inbox": inbox}),
     );
     let readiness = if blockers.is_empty() { (GOOD, "READY") } else { (BAD, "NOT READY") };
     if arguments.short {
@@ -30,7 +30,18 @@ pub fn run(global: &Global, arguments: &Arguments) -> Result<Answer> {
         let shares =
             [(waiting, "for you"), (inbox.len() - waiting, "for the agent")].into_iter().filter(|share| share.0 > 0);
         let shares: String = shares.map(|(number, whose)| format!(" · {number} {whose}")).collect();
-        answer.line(&[(PLAIN, &format!("{} · ", state.slug())), readiness, (PLAIN, &shares)]);
+        answer.line(&[
+            (
+                PLAIN,
+                &format!(
+                    "{} · {} · ",
+                    state.slug(),
+                    rating.map_or("unknown".to_owned(), |rating| rating.tier.to_string())
+                ),
+            ),
+            readiness,
+            (PLAIN, &shares),
+        ]);
         return Ok(answer);
     }
     let traits = [state.feature.spec.classification.map(|class| class.word()), state.feature.workflow.current_stage()];
@@ -41,6 +52,9 @@ pub fn run(global: &Global, arguments: &Arguments) -> Result<Answer> {
     if let Some(change) = change {
         let (added, removed) = change.size();
         answer.field("Change", &format!("{}, +{added} −{removed}", count(change.code().count(), "file")));
+    }
+    if let Some((rating, change)) = rating.zip(change) {
+        answer.field("Tier", &rating.label(&change.assessment));
     }
     let hint = if blockers.is_empty() {
         String::new()

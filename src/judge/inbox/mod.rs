@@ -2,16 +2,20 @@
 
 mod of_agent;
 mod of_person;
+mod of_transcripts;
 
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::claims::{Alarm, Claim};
 use super::facts::Facts;
 use super::gate::Stage;
 use super::provenance::{Imported, Tracked};
 use super::standing::Standing;
+use crate::base::digest::Digest;
 use crate::base::fault::Fault;
 use crate::base::keyword::keywords;
+use crate::hosts::Run;
 use crate::project::decisions::Decision;
 use crate::project::features::Slug;
 use crate::project::harness::{CriterionResult, Gate};
@@ -24,6 +28,10 @@ keywords! {
         Unreadable = "unreadable",
         Decision = "decision",
         Gate = "gate",
+        Waiting = "waiting",
+        Claim = "claim",
+        Tamper = "tamper",
+        Conduct = "conduct",
         Imported = "imported",
         Baseline = "baseline",
         Refusal = "refusal",
@@ -56,6 +64,9 @@ pub struct Item {
     pub key: String,
     #[serde(skip)]
     pub subject: Subject,
+    /// What the person signs to let it stand, if they may.
+    #[serde(skip)]
+    pub acceptable: Option<Digest>,
 }
 
 /// The evidence behind an item.
@@ -69,6 +80,9 @@ pub enum Subject {
     OlderViolations(Vec<Standing>),
     Refusal(Refusal),
     Summary,
+    Waiting(std::sync::Arc<Run>),
+    Claim(Box<Claim>),
+    Alarm(Alarm),
     Finding(Standing),
     Check(CriterionResult),
     Report(VerifierReport),
@@ -85,12 +99,16 @@ impl Item {
     }
 
     pub(super) fn new(kind: Kind, owner: Owner, key: impl std::fmt::Display, title: &str, subject: Subject) -> Self {
-        let title = crate::base::text::one_line(title);
-        Self { kind, title, owner, blocks: None, since: None, key: format!("{kind}:{key}"), subject }
+        let title = crate::base::text::one_line(&crate::base::redact::redact(title));
+        Self { kind, title, owner, blocks: None, since: None, key: format!("{kind}:{key}"), subject, acceptable: None }
     }
 
     pub(super) fn blocking(self, stage: impl Into<Option<Stage>>) -> Self {
         Self { blocks: stage.into(), ..self }
+    }
+
+    fn acceptable(self, subject: Digest) -> Self {
+        Self { acceptable: Some(subject), ..self }
     }
 
     fn since(self, since: Option<Timestamp>) -> Self {
@@ -101,6 +119,8 @@ impl Item {
 pub fn items(facts: &Facts) -> Vec<Item> {
     let mut items = of_person::items(facts);
     items.extend(of_agent::items(facts));
-    items.sort_by_key(|item| (item.owner, item.blocks.is_none(), item.kind));
+    items.extend(of_transcripts::items(facts));
+    // A waiting agent closes no gate, yet nothing moves until it is answered.
+    items.sort_by_key(|item| (item.owner, item.blocks.is_none() && item.kind != Kind::Waiting, item.kind));
     items
 }

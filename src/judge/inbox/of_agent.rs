@@ -13,14 +13,17 @@ pub(super) fn items(facts: &Facts) -> Vec<Item> {
     // Faulty config is listed once, as the unreadable file that it is.
     let findings =
         facts.findings().iter().filter(|found| found.blocking && found.introduced && found.finding.category != CONFIG);
-    let findings = findings.map(|found| {
+    let findings = findings.filter_map(|found| {
         let kind = match found.finding.scan {
             Scan::Rules => Kind::Rule,
             Scan::Audit => Kind::Audit,
-            Scan::Drift | Scan::Tamper => Kind::Drift,
+            Scan::Drift => Kind::Drift,
+            Scan::Tamper => return None,
         };
-        Item::new(kind, Owner::Agent, found.identity(), &found.title(), Subject::Finding(found.clone()))
-            .blocking(Stage::Dev)
+        Some(
+            Item::new(kind, Owner::Agent, found.identity(), &found.title(), Subject::Finding(found.clone()))
+                .blocking(Stage::Dev),
+        )
     });
     let checks = feature.results.checks.iter().filter(|result| !result.passed).map(|result| {
         let title = format!("{} failed: {}", result.id, result.command.as_ref().unwrap_or(&result.detail));

@@ -3,6 +3,7 @@
 use super::{Item, Kind, Owner, Subject};
 use crate::base::fault::Fault;
 use crate::base::text::count;
+use crate::judge::acceptance;
 use crate::judge::facts::{Facts, Requests};
 use crate::judge::gate::Stage;
 use crate::judge::provenance;
@@ -10,6 +11,7 @@ use crate::project::features::FeatureFiles;
 use crate::project::harness::GateStatus;
 use crate::project::summary::Freshness;
 use crate::scan::finding::CONFIG;
+use crate::scan::finding::Scan;
 
 pub(super) fn items(facts: &Facts) -> Vec<Item> {
     let state = &facts.state;
@@ -29,11 +31,12 @@ pub(super) fn items(facts: &Facts) -> Vec<Item> {
             items.extend(waiting(requests, &format!("{}: ", requests.feature), is_touched().then_some(Stage::Release)));
         }
     }
+    items.extend(tampering(facts));
     items.extend([imported(facts), older_violations(facts), refusal(facts), summary(facts)].into_iter().flatten());
     items
 }
 
-fn unreadable(fault: &Fault) -> Item {
+pub(super) fn unreadable(fault: &Fault) -> Item {
     let title = format!("{} {}", fault.file, fault.cause);
     Item::new(Kind::Unreadable, Owner::Person, &fault.file, &title, Subject::Fault(fault.clone()))
 }
@@ -59,6 +62,15 @@ fn waiting(requests: &Requests, prefix: &str, stage: Option<Stage>) -> Vec<Item>
             Item::new(Kind::Gate, Owner::Person, &gate.path, &title, subject).blocking(stage).since(gate.requested_at)
         });
     faults.chain(decisions).chain(gates).collect()
+}
+
+fn tampering(facts: &Facts) -> impl Iterator<Item = Item> {
+    let found = facts.change.iter().flat_map(|change| change.findings.iter().map(move |found| (change, found)));
+    found.filter(|(_, found)| found.blocking && found.finding.scan == Scan::Tamper).map(|(change, found)| {
+        let item =
+            Item::new(Kind::Tamper, Owner::Person, found.identity(), &found.title(), Subject::Finding(found.clone()));
+        item.blocking(Stage::Release).acceptable(acceptance::of_finding(found, change))
+    })
 }
 
 fn imported(facts: &Facts) -> Option<Item> {

@@ -50,6 +50,15 @@ impl Assessment {
         }
     }
 
+    /// A risk that no line shows, unless one of the same item is listed for its file already.
+    pub fn add(&mut self, risk: Risk) {
+        self.tier = Tier::High;
+        let was_high = self.tiers.insert(risk.file.clone(), Tier::High) == Some(Tier::High);
+        if !was_high || self.items.iter().all(|known| (known.item, &known.file) != (risk.item, &risk.file)) {
+            self.items.push(risk);
+        }
+    }
+
     /// A file that is not in the change is passive.
     pub fn tier_of(&self, path: &str) -> Tier {
         self.tiers.get(path).copied().unwrap_or(Tier::Passive)

@@ -41,6 +41,16 @@ pub enum Deed {
         note: Option<String>,
         code: Option<CodeMark>,
     },
+    /// A tamper finding, a claim or an agent's conduct, which the person lets stand.
+    Acceptance {
+        subject: Digest,
+        title: String,
+        reason: String,
+    },
+    Escalation {
+        item: u8,
+        reason: String,
+    },
     /// Each key appears as often as the baseline then listed it.
     Baseline {
         accepted: Vec<String>,

@@ -81,7 +81,8 @@ impl<'a> Reporter<'a> {
         let added = delta.edits.iter().flat_map(|edit| edit.new.clone());
         let added = added.filter_map(|index| Some((index as u32 + 1, *new.get(index)?)));
         let removed = delta.edits.iter().flat_map(|edit| edit.old.clone());
-        let removed = removed.filter_map(|index| Some((line_now(delta, index as u32 + 1, new.len()), *old.get(index)?)));
+        let removed =
+            removed.filter_map(|index| Some((line_now(delta, index as u32 + 1, new.len()), *old.get(index)?)));
         Self { category, path: delta.path, edited: added.chain(removed).collect(), raised: HashMap::new(), report }
     }
 

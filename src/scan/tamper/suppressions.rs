@@ -29,9 +29,30 @@ const CODE: &str = "#[allow( #![allow( #[expect( #![expect( #[coverage(off @supp
 
 /// Every directive holds one of these, so other lines are never lexed.
 const HINTS: [&str; 24] = [
-    "disable", "ignore", "nocheck", "expect", "fixme", "noqa", "pragma", "nosec", "nosemgrep", "nosonar", "nolint",
-    "nopmd", "checkstyle", "noinspection", "suppress", "excl", "rubocop", "nocov", "allow", "coverage", "no_type_check",
-    "skip-file", "eslint", "pyright",
+    "disable",
+    "ignore",
+    "nocheck",
+    "expect",
+    "fixme",
+    "noqa",
+    "pragma",
+    "nosec",
+    "nosemgrep",
+    "nosonar",
+    "nolint",
+    "nopmd",
+    "checkstyle",
+    "noinspection",
+    "suppress",
+    "excl",
+    "rubocop",
+    "nocov",
+    "allow",
+    "coverage",
+    "no_type_check",
+    "skip-file",
+    "eslint",
+    "pyright",
 ];
 
 struct Suppression {
@@ -50,7 +71,8 @@ fn begins_with(list: &str, text: &str) -> bool {
 fn is_directive(comment: &str) -> bool {
     // `no second try` is prose, though it squeezes to `nosec…`.
     let is_prose = comment.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("no "));
-    let sets_off = comment.starts_with("eslint ") && comment.contains(':') && (comment.contains("off") || comment.contains(": 0"));
+    let sets_off =
+        comment.starts_with("eslint ") && comment.contains(':') && (comment.contains("off") || comment.contains(": 0"));
     sets_off || (!is_prose && begins_with(COMMENTS, comment))
 }
 
@@ -64,10 +86,13 @@ fn directive_on(outline: &Outline, line: u32) -> Option<String> {
     let spans = &outline.spans()[outline.spans().partition_point(|span| span.range.end <= start)..];
     let comments = spans.iter().take_while(|span| span.range.start < start + text.len());
     let comments = comments.filter(|span| span.kind == SpanKind::Comment);
-    let comments = comments.map(|span| &outline.text()[span.range.start.max(start)..span.range.end.min(start + text.len())]);
+    let comments =
+        comments.map(|span| &outline.text()[span.range.start.max(start)..span.range.end.min(start + text.len())]);
     // Rust's linter takes no orders from comments, and a doc comment only talks about them.
     let parts = comments.filter(|_| outline.language() != Language::Rust).flat_map(|comment| comment.split('#'));
-    let directives = parts.map(|part| part.trim_matches(['/', '*', '<', '!', '-', '>', ' ', '\t'])).filter(|part| is_directive(part));
+    let directives = parts
+        .map(|part| part.trim_matches(['/', '*', '<', '!', '-', '>', ' ', '\t']))
+        .filter(|part| is_directive(part));
     let directives: Vec<_> = directives.filter_map(|part| part.split(" -- ").next()?.split(" // ").next()).collect();
     (!directives.is_empty()).then(|| one_line(&directives.join(" ")))
 }
@@ -97,7 +122,8 @@ fn words(directive: &str) -> Vec<String> {
 }
 
 fn is_generated(path: &str, outline: &Outline) -> bool {
-    let says_so = |line| ["@generated", "DO NOT EDIT", "auto-generated"].iter().any(|mark| outline.line(line).contains(mark));
+    let says_so =
+        |line| ["@generated", "DO NOT EDIT", "auto-generated"].iter().any(|mark| outline.line(line).contains(mark));
     has_infix(path, &["min", "generated", "gen", "pb", "g", "designer"]) || (1..=5).any(says_so)
 }
 

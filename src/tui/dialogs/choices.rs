@@ -40,9 +40,9 @@ pub fn features(state: &State) -> Effect {
     Picker::open("Features", rows, state.slug().as_str(), move |at| {
         // Picking the active one goes back to following whichever is active.
         let chosen = Some(features[at].slug.clone()).filter(|slug| *slug != active);
-        Effect::work(|engine| {
+        Effect::quietly(|engine| {
             engine.choose_feature(chosen);
-            Ok(String::new())
+            Ok(())
         })
     })
 }

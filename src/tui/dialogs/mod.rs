@@ -1,16 +1,20 @@
 //! Dialogs. `form`, `picker` and `ticks` are the three shapes; each other file fills one in.
 
+pub mod accept;
 pub mod acknowledge;
 pub mod base;
 pub mod baseline;
 pub mod choices;
 pub mod confirm;
 pub mod decide;
+pub mod escalate;
 mod form;
 pub mod help;
 mod input;
 mod picker;
 pub mod prompt;
+pub mod review;
+pub mod search;
 mod ticks;
 
 use std::collections::HashMap;
@@ -54,6 +58,8 @@ pub trait Dialog {
     fn opening_work(&mut self) -> Option<Work> {
         None
     }
+
+    fn receive(&mut self, _found: crate::live::Found) {}
 
     /// What it is about, and the text typed into it.
     fn draft(&self) -> Option<(String, Vec<String>)> {

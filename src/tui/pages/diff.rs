@@ -1,12 +1,12 @@
 //! A file's changes as a page: unified or side by side, with notes at their lines.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use similar::{Algorithm, DiffTag};
 
+use super::notes::{Notes, Under};
 use super::{Page, Spot};
 use crate::base::text::count;
 use crate::tui::documents::{Document, Side};
@@ -22,7 +22,7 @@ pub struct Arrangement<'a> {
     pub context: usize,
     pub unfolded: &'a [Range<usize>],
     /// Shown under their line, which is never folded away.
-    pub notes: BTreeMap<usize, Vec<Phrase>>,
+    pub notes: Notes,
 }
 
 enum Row {
@@ -39,7 +39,7 @@ enum Row {
         is_first: bool,
     },
     Fold(Range<usize>),
-    Note(usize, Phrase),
+    Note(Phrase, Spot),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,11 +62,13 @@ impl DiffPage {
         let mut is_shown = vec![false; lines];
         let around =
             |range: Range<usize>| range.start.saturating_sub(arrangement.context)..range.end + arrangement.context;
-        let wanted = document
-            .edits
-            .iter()
-            .map(|edit| edit.new.clone())
-            .chain(arrangement.notes.keys().map(|line| *line..line + 1));
+        let wanted = document.edits.iter().map(|edit| edit.new.clone()).chain(
+            arrangement
+                .notes
+                .0
+                .keys()
+                .filter_map(|under| if let Under::New(line) = under { Some(*line..line + 1) } else { None }),
+        );
         for range in wanted.map(around).chain(arrangement.unfolded.iter().cloned()) {
             is_shown[range.start.min(lines)..range.end.min(lines)].fill(true);
         }
@@ -80,31 +82,27 @@ impl DiffPage {
             (old, new) = (edit.old.end, edit.new.end);
         }
         page.add_unchanged(old, new..lines, &is_shown, &mut arrangement.notes);
-        let strays = arrangement
-            .notes
-            .into_iter()
-            .flat_map(|(line, notes)| notes.into_iter().map(move |note| Row::Note(line, note)));
-        page.rows.extend(strays);
+        // Notes on lines that do not exist, as in a deleted file, go first.
+        page.rows.splice(..0, arrangement.notes.0.into_values().flatten().map(|(note, spot)| Row::Note(note, spot)));
         page
     }
 
-    /// The row that shows a line, which counts from 1, or else the nearest after it.
-    pub fn row_of(&self, line: u32) -> usize {
-        (0..self.rows.len()).find(|at| matches!(self.spot(*at), Spot::Line(shown) if shown >= line)).unwrap_or(0)
+    /// The row that shows a line, or else the nearest after it.
+    pub fn row_of(&self, wanted: &Spot) -> usize {
+        let is_reached = |at: &usize| match (wanted, &self.rows[*at]) {
+            (Spot::Removed { old: wanted, .. }, Row::Changed { old: Some(old), .. }) => *old + 1 >= *wanted as usize,
+            (Spot::Line(wanted), _) => self.spot(*at).line().is_some_and(|line| line >= *wanted),
+            _ => false,
+        };
+        (0..self.rows.len()).find(is_reached).unwrap_or(0)
     }
 
-    fn add_unchanged(
-        &mut self,
-        old: usize,
-        lines: Range<usize>,
-        is_shown: &[bool],
-        notes: &mut BTreeMap<usize, Vec<Phrase>>,
-    ) {
+    fn add_unchanged(&mut self, old: usize, lines: Range<usize>, is_shown: &[bool], notes: &mut Notes) {
         for new in lines.clone() {
             match self.rows.last_mut() {
                 _ if is_shown[new] => {
                     self.rows.push(Row::Same { old: old + new - lines.start, new });
-                    self.add_notes(new, notes);
+                    self.add_notes(Under::New(new), notes);
                 }
                 Some(Row::Fold(fold)) => fold.end = new + 1,
                 _ => self.rows.push(Row::Fold(new..new + 1)),
@@ -112,7 +110,7 @@ impl DiffPage {
         }
     }
 
-    fn add_edit(&mut self, old: &Range<usize>, new: &Range<usize>, notes: &mut BTreeMap<usize, Vec<Phrase>>) {
+    fn add_edit(&mut self, old: &Range<usize>, new: &Range<usize>, notes: &mut Notes) {
         let passes: &[_] = match self.is_side_by_side {
             true => &[(Shows::Both, old.len().max(new.len()))],
             false => &[(Shows::Old, old.len()), (Shows::New, new.len())],
@@ -130,12 +128,13 @@ impl DiffPage {
                 place: shown.unwrap_or(new.start),
                 is_first,
             });
-            shown.into_iter().for_each(|line| self.add_notes(line, notes));
+            let unders = [old_line.filter(|_| shows != Shows::New).map(Under::Old), shown.map(Under::New)];
+            unders.into_iter().flatten().for_each(|under| self.add_notes(under, notes));
         }
     }
 
-    fn add_notes(&mut self, line: usize, notes: &mut BTreeMap<usize, Vec<Phrase>>) {
-        self.rows.extend(notes.remove(&line).into_iter().flatten().map(|note| Row::Note(line, note)));
+    fn add_notes(&mut self, under: Under, notes: &mut Notes) {
+        self.rows.extend(notes.0.remove(&under).into_iter().flatten().map(|(note, spot)| Row::Note(note, spot)));
     }
 
     fn number(&self, line: Option<usize>) -> Phrase {
@@ -209,7 +208,7 @@ impl Page for DiffPage {
             }
             Row::Changed { old, new, shows, .. } => self.changed(*shows, *old, *new, width, shift),
             Row::Fold(lines) => margin.and(Role::Faint, format!("⋯ {}", count(lines.len(), "unchanged line"))),
-            Row::Note(_, note) => margin.then(note.clone()),
+            Row::Note(note, _) => margin.then(note.clone()),
         }
     }
 
@@ -223,16 +222,18 @@ impl Page for DiffPage {
             Row::Same { new, .. } | Row::Changed { new: Some(new), .. } => news.line(*new).into(),
             // A fold reads as its first line, so the cursor stays there when it opens.
             Row::Fold(lines) => news.line(lines.start).into(),
-            Row::Note(_, note) => note.text().into(),
+            Row::Note(note, _) => note.text().into(),
             Row::Changed { .. } => "".into(),
         }
     }
 
     fn spot(&self, at: usize) -> Spot {
         match &self.rows[at] {
-            Row::Same { new: line, .. } | Row::Changed { place: line, .. } | Row::Note(line, _) => {
-                Spot::Line(*line as u32 + 1)
+            Row::Changed { old: Some(old), new, shows, place, .. } if *shows == Shows::Old || new.is_none() => {
+                Spot::Removed { old: *old as u32 + 1, place: *place as u32 + 1 }
             }
+            Row::Same { new: line, .. } | Row::Changed { place: line, .. } => Spot::Line(*line as u32 + 1),
+            Row::Note(_, spot) => spot.clone(),
             Row::Fold(lines) => Spot::Fold(lines.clone()),
         }
     }

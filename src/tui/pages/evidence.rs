@@ -1,9 +1,12 @@
 //! The evidence behind an Inbox item.
 
 use super::diff::{Arrangement, DiffPage};
+use super::notes::Notes;
 use super::sheet::Sheet;
-use super::{Detail, Page, feature, finding};
+use super::transcript::call_line;
+use super::{Detail, Page, Spot, feature, finding};
 use crate::base::clock;
+use crate::judge::claims::Link;
 use crate::judge::inbox::{Item, Subject};
 use crate::judge::provenance::{Imported, Tracked, latest_act};
 use crate::project::decisions::{Decision, Question, Status};
@@ -34,7 +37,7 @@ pub fn of_item(context: &Context, item: &Item, width: usize) -> Option<Detail> {
         }
         Subject::Gate(_, gate) => {
             gate_request(&mut sheet, gate);
-            gate.triggered_by.iter().take(FILES_SHOWN).try_for_each(|path| diff_of(&mut sheet, context, path))?;
+            gate.triggered_by.iter().take(FILES_SHOWN).try_for_each(|path| diff_of(&mut sheet, context, path, 1))?;
             gate.id.clone()
         }
         Subject::Fault(fault) => {
@@ -73,6 +76,27 @@ pub fn of_item(context: &Context, item: &Item, width: usize) -> Option<Detail> {
             refused_findings(&mut sheet, context);
             "AIOSON's own gate".to_owned()
         }
+        Subject::Waiting(run) => {
+            sheet
+                .text(Role::Strong, &run.title)
+                .gap()
+                .field("Waits for", run.waiting_for.as_deref().unwrap_or("you"))
+                .field("In", run.cwd.to_string_lossy());
+            run.events
+                .last()
+                .into_iter()
+                .for_each(|last| event(&mut sheet, context, &Link { run: run.id.clone(), event: last.id }));
+            sheet.gap().text(Role::Faint, "Answer it in the agent's own terminal.");
+            format!("{} is waiting", run.host)
+        }
+        Subject::Claim(claim) => {
+            sheet.text(Role::Strong, &claim.text).claim(claim);
+            "Claim".to_owned()
+        }
+        Subject::Alarm(alarm) => {
+            event(sheet.text(Role::Strong, &alarm.title), context, &alarm.link);
+            "An agent's conduct".to_owned()
+        }
         Subject::Summary => {
             sheet
                 .text(Role::Faint, &format!("Press {} to open it.", context.key(Action::Follow)))
@@ -99,6 +123,15 @@ pub fn of_item(context: &Context, item: &Item, width: usize) -> Option<Detail> {
     let when = item.since.map(|since| format!(" · {}", clock::ago(since, context.now))).unwrap_or_default();
     let effect = item.blocks.map_or(" · does not block".to_owned(), |stage| format!(" · blocks {stage}"));
     Some(Detail::new(say(Role::Strong, name).and(Role::Faint, when + &effect), sheet))
+}
+
+fn event(sheet: &mut Sheet, context: &Context, link: &Link) {
+    let Some((run, ..)) = context.snapshot.facts.agents.find(&link.run) else { return };
+    match run.events.find(link.event).map(|event| (event, event.call())) {
+        Some((_, Some(call))) => drop(sheet.gap().wrap(call_line(run, call))),
+        Some((event, None)) => drop(sheet.gap().markdown(event.body.preview())),
+        None => {}
+    }
 }
 
 pub fn question(sheet: &mut Sheet, asked: &Question) {
@@ -191,17 +224,27 @@ pub fn report(sheet: &mut Sheet, report: &VerifierReport) {
     }
 }
 
-/// Adds a file's diff, if it is part of the change. `None` while that is being read.
-pub fn diff_of(sheet: &mut Sheet, context: &Context, path: &str) -> Option<()> {
-    let Some(file) = context.change().and_then(|change| change.file(path)) else { return Some(()) };
-    if let Ok(document) = context.documents.get(Wanted::Diff(file.change.clone()))? {
+/// Adds a file's diff from just above a line, if the file is part of the change. `None` while that is being read.
+pub fn diff_of(sheet: &mut Sheet, context: &Context, path: &str, line: u32) -> Option<()> {
+    let Some((change, file)) = context.change().and_then(|change| Some((change, change.file(path)?))) else {
+        return Some(());
+    };
+    if let Ok(document) = context.documents.get(Wanted::Diff(file.change.clone(), None))? {
         let page = DiffPage::new(
             document,
-            Arrangement { is_side_by_side: false, context: 3, unfolded: &[], notes: Default::default() },
+            Arrangement {
+                is_side_by_side: false,
+                context: 3,
+                unfolded: &[],
+                notes: Notes::of(change, path, true, sheet.width),
+            },
         );
         let width = sheet.heading(path).width;
-        sheet.lines.extend((0..page.line_count().min(DIFF_LINES_SHOWN)).map(|at| page.line(at, width, 0)));
-        sheet.lines.extend((page.line_count() > DIFF_LINES_SHOWN).then(|| say(Role::Faint, "The rest is in Changes.")));
+        let first = page.row_of(&Spot::Line(line)).saturating_sub(4);
+        sheet.lines.extend((first..page.line_count()).take(DIFF_LINES_SHOWN).map(|at| page.line(at, width, 0)));
+        sheet.lines.extend(
+            (page.line_count() > first + DIFF_LINES_SHOWN).then(|| say(Role::Faint, "The rest is in Changes.")),
+        );
     }
     Some(())
 }

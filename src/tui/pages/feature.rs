@@ -70,6 +70,16 @@ pub fn phase(context: &Context, phase: &Phase, width: usize) -> Detail {
         ""
     };
     sheet.styled_field("State", say(role, format!("{mark} {word}")).and(Role::Faint, said));
+    if let Some(tier) = context.change().and_then(|change| {
+        phase
+            .files
+            .iter()
+            .filter(|file| change.file(&file.path).is_some())
+            .map(|file| change.assessment.tier_of(&file.path))
+            .max()
+    }) {
+        sheet.styled_field("Tier", marks::tier(tier));
+    }
     sheet.field("Delivers", phase.capabilities.join(", ")).field("Verify with", phase.verification.join("\n"));
     section(&mut sheet, "Planned files", &phase.files, |sheet, file| {
         let (outcome, word) = match file.state {
@@ -138,6 +148,13 @@ pub fn verifiers(context: &Context, trigger: Trigger, width: usize) -> Detail {
         let setting = format!("on {} ({}), model {}{second}", planned.host, planned.mode, planned.model);
         judged(sheet, report.map_or(Outcome::Unknown, |report| report.outcome), planned.agent.word(), &setting, &said);
     });
+    if trigger == Trigger::EndOfFeature
+        && context.snapshot.rating.as_ref().is_some_and(|rating| rating.independent_verifiers > 0)
+    {
+        sheet
+            .heading("Because of the escalation")
+            .text(Role::Text, "One verifier other than the writer must pass the change.");
+    }
     section(&mut sheet, "Not called for", &others, |sheet, planned| {
         sheet.field(planned.agent.word(), &planned.reason);
     });

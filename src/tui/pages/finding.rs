@@ -16,16 +16,24 @@ const LINES_AFTER: usize = 120;
 pub fn page(context: &Context, found: &Standing, width: usize) -> Option<Detail> {
     let (finding, mut sheet) = (&found.finding, Sheet::new(width));
     sheet.hang(marks::finding(found), say(Role::Strong, &finding.message)).gap();
-    let effect = if found.blocking { "blocks dev" } else { "does not block" };
+    let effect = match finding.scan {
+        _ if !found.blocking => "does not block",
+        Scan::Tamper => "blocks release",
+        _ => "blocks dev",
+    };
     sheet
         .field("Kind", format!("{} · {} · {effect}", finding.category.0, finding.severity))
-        .field("Origin", origin(context, found));
+        .field("Origin", origin(context, found))
+        .field("Accepted by", found.accepted.as_deref().unwrap_or_default());
     for document in context.state.rules.set.declaring(finding).iter().filter(|_| finding.key.is_some()) {
         sheet
             .styled_field("Rule", say(Role::Text, &document.path))
             .styled_field("", say(Role::Faint, &document.summary).clipped(2 * width));
     }
     match (&finding.file, finding.line) {
+        (Some(path), line) if finding.scan == Scan::Tamper || line.is_none() => {
+            evidence::diff_of(&mut sheet, context, path, line.unwrap_or(1))?
+        }
         (Some(path), Some(line)) => {
             let version = context.change().and_then(|change| change.listing.version(&RawPath::new(path)));
             match context.documents.get(Wanted::File(path.clone(), version))? {
@@ -33,8 +41,7 @@ pub fn page(context: &Context, found: &Standing, width: usize) -> Option<Detail>
                 Err(why) => sheet.gap().text(Role::Faint, &why),
             };
         }
-        (Some(path), None) => evidence::diff_of(&mut sheet, context, path)?,
-        (None, _) => {}
+        _ => {}
     }
     let title = Some(found.place()).filter(|place| !place.is_empty()).unwrap_or_else(|| finding.scan.to_string());
     Some(Detail::new(say(Role::Strong, title), sheet))

@@ -1,13 +1,19 @@
 //! What a detail pane shows: any number of lines, of which only those on screen are ever built.
 
+mod ansi;
+mod claim;
 pub mod diff;
 pub mod evidence;
 pub mod feature;
 pub mod finding;
-pub mod markdown;
+mod markdown;
+pub mod notes;
 pub mod rules;
 pub mod sheet;
+pub mod tier;
+pub mod transcript;
 
+use crate::hosts::EventId;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -18,10 +24,31 @@ use super::phrase::Phrase;
 pub enum Spot {
     #[default]
     Nothing,
-    /// A line of the file as it is now, from 1. A removed line stands where it was.
+    /// A line of the file as it is now, from 1.
     Line(u32),
+    /// A line of the old side, and the line that now stands where it was.
+    Removed {
+        old: u32,
+        place: u32,
+    },
     /// Unchanged lines that are folded away, from 0.
     Fold(Range<usize>),
+    /// A finding's identity and line.
+    Finding(String, u32),
+    Comment(jiff::Timestamp),
+    /// A spot in the diff of this file.
+    Elsewhere(String, Box<Spot>),
+    /// With a line, from 1, of its output if the flag is set and else of its body.
+    Event(EventId, Option<(bool, usize)>),
+}
+
+impl Spot {
+    pub fn line(&self) -> Option<u32> {
+        match self {
+            Self::Line(line) | Self::Removed { place: line, .. } | Self::Finding(_, line) => Some(*line),
+            _ => None,
+        }
+    }
 }
 
 pub trait Page {
@@ -35,6 +62,11 @@ pub trait Page {
 
     fn spot(&self, _at: usize) -> Spot {
         Spot::Nothing
+    }
+
+    /// Where a line of the page that this one replaces is now, if it knows better than a comparison of words.
+    fn find_again(&self, _old: &dyn Page, _at: usize) -> Option<usize> {
+        None
     }
 
     /// Somewhere worth jumping to, such as the start of a change.
@@ -53,12 +85,13 @@ pub struct Detail {
     pub page: Box<dyn Page>,
     /// The line to open at.
     pub start: usize,
-    /// Opens at its end, and stays there as it grows until the reader scrolls.
+    /// A reader at its end stays there as it grows.
     pub follows_tail: bool,
+    pub opens_at_tail: bool,
 }
 
 impl Detail {
     pub fn new(title: Phrase, page: impl Page + 'static) -> Self {
-        Self { title, page: Box::new(page), start: 0, follows_tail: false }
+        Self { title, page: Box::new(page), start: 0, follows_tail: false, opens_at_tail: false }
     }
 }

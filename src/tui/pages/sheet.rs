@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Page;
+use super::{Page, Spot};
 use crate::tui::documents::Side;
 use crate::tui::phrase::{Phrase, plain, say};
 use crate::tui::theme::Role;
@@ -13,11 +13,13 @@ const LABEL_WIDTH: usize = 13;
 pub struct Sheet {
     pub width: usize,
     pub lines: Vec<Phrase>,
+    /// Each holds from its line to the next one's.
+    links: Vec<(usize, Spot)>,
 }
 
 impl Sheet {
     pub fn new(width: usize) -> Self {
-        Self { width, lines: Vec::new() }
+        Self { width, lines: Vec::new(), links: Vec::new() }
     }
 
     /// One blank line, however often it is asked for, and none at the top.
@@ -28,7 +30,16 @@ impl Sheet {
         self
     }
 
+    /// What the lines added from now on stand for.
+    pub fn link(&mut self, spot: Spot) -> &mut Self {
+        self.links.push((self.lines.len(), spot));
+        self
+    }
+
     pub fn heading(&mut self, text: &str) -> &mut Self {
+        if !self.links.is_empty() {
+            self.link(Spot::Nothing);
+        }
         self.gap().wrap(say(Role::Heading, text))
     }
 
@@ -91,5 +102,17 @@ impl Page for Sheet {
 
     fn words(&self, at: usize) -> Cow<'_, str> {
         self.lines[at].text().into()
+    }
+
+    fn spot(&self, at: usize) -> Spot {
+        self.links.iter().rfind(|(start, _)| *start <= at).map(|(_, spot)| spot.clone()).unwrap_or_default()
+    }
+
+    fn is_stop(&self, at: usize) -> bool {
+        self.links.iter().any(|(start, spot)| *start == at && *spot != Spot::Nothing)
+    }
+
+    fn has_cursor(&self) -> bool {
+        !self.links.is_empty()
     }
 }

@@ -17,6 +17,8 @@ pub struct Row {
     pub text: Phrase,
     /// At the right edge.
     pub aside: Phrase,
+    /// It has no key, and says more of the row above.
+    pub is_caption: bool,
 }
 
 #[derive(Default)]
@@ -43,11 +45,15 @@ pub struct ListState {
 
 impl Row {
     pub fn new(key: impl Into<String>, item: usize, text: Phrase, aside: Phrase) -> Self {
-        Self { key: key.into(), item, text, aside }
+        Self { key: key.into(), item, text, aside, is_caption: false }
     }
 
     pub fn heading(text: impl AsRef<str>) -> Self {
         Self { text: say(Role::Faint, text).on(Role::Strong), ..Self::default() }
+    }
+
+    fn starts_group(&self) -> bool {
+        self.is_heading() && !self.is_caption
     }
 
     fn is_heading(&self) -> bool {
@@ -148,7 +154,8 @@ impl ListState {
     }
 
     pub fn click(&mut self, y: u16) {
-        self.cursor = self.top + usize::from(y - self.area.y);
+        let at = self.top + usize::from(y - self.area.y);
+        self.cursor = at - usize::from(self.shown.get(at).is_some_and(|row| self.list.rows[*row].is_caption));
         self.step(0);
     }
 
@@ -171,11 +178,12 @@ impl ListState {
         let height = usize::from(height);
         // The heading of the cursor's group stays in view with its first row.
         let lead =
-            usize::from(height > 1 && self.cursor > 0 && self.list.rows[self.shown[self.cursor - 1]].is_heading());
+            usize::from(height > 1 && self.cursor > 0 && self.list.rows[self.shown[self.cursor - 1]].starts_group());
+        let caption = usize::from(self.shown.get(self.cursor + 1).is_some_and(|at| self.list.rows[*at].is_caption));
         self.top = self
             .top
             .min(self.shown.len().saturating_sub(height))
-            .max((self.cursor + 1).saturating_sub(height))
+            .max((self.cursor + 1 + caption).saturating_sub(height))
             .min(self.cursor - lead);
     }
 
@@ -187,7 +195,8 @@ impl ListState {
         self.scroll_to_cursor(area.height);
         let cursor = if is_focused { Role::Selected } else { Role::Resting };
         for (line, (at, row)) in area.rows().zip(self.shown.iter().enumerate().skip(self.top)) {
-            self.list.rows[*row].draw(frame, line, (at == self.cursor).then_some(cursor), theme);
+            let row = &self.list.rows[*row];
+            row.draw(frame, line, (at == self.cursor + usize::from(row.is_caption)).then_some(cursor), theme);
         }
     }
 

@@ -3,6 +3,7 @@
 mod list;
 mod reading;
 
+use super::pages::Spot;
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
@@ -53,13 +54,13 @@ impl Pane {
         }
     }
 
-    pub fn reveal(&mut self, context: &Context, key: &str, line: Option<u32>) {
-        self.view.aim(key, line);
+    pub fn reveal(&mut self, context: &Context, key: &str, spot: &Spot) {
+        self.view.aim(key, spot);
         self.invalidate();
         self.relist(context);
         self.list.select_key(key);
         self.reading = Reading::default();
-        self.is_in_detail = line.is_some();
+        self.is_in_detail = *spot != Spot::Nothing;
     }
 
     fn place(&self) -> Option<Place> {
@@ -120,7 +121,10 @@ impl Pane {
                 self.is_in_detail = self.list.selected().is_some();
                 self.reading.jump(action == Action::NextStop);
             }
-            Action::Enter => self.is_in_detail = true,
+            Action::Enter => {
+                self.is_in_detail = true;
+                self.reading.hold();
+            }
             Action::Leave => {
                 self.set_query(String::new());
                 (self.is_in_detail, self.is_zoomed) = (false, false);

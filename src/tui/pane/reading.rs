@@ -21,11 +21,17 @@ pub(super) struct Reading {
     cursor: usize,
     shift: usize,
     is_at_tail: bool,
+    is_held: bool,
     pub query: String,
     pub area: Rect,
 }
 
 impl Reading {
+    /// For a reader who has stepped into it: from now on even its first line is their place.
+    pub fn hold(&mut self) {
+        self.is_held = true;
+    }
+
     pub fn invalidate(&mut self) {
         self.is_fresh = false;
     }
@@ -64,15 +70,17 @@ impl Reading {
             std::mem::replace(&mut self.is_fresh, true) & (std::mem::replace(&mut self.width, width) == width);
         if let Some(new) = (!is_current).then(|| build(width)).flatten() {
             match &self.detail {
+                Some(old) if self.is_at_tail || self.cursor >= old.page.line_count() => {}
                 Some(old) => {
-                    let cursor = same_line(old.page.as_ref(), self.cursor, new.page.as_ref());
-                    let is_untouched = self.top == 0 && self.cursor == 0;
+                    let (old, page) = (old.page.as_ref(), new.page.as_ref());
+                    let cursor = page.find_again(old, self.cursor).unwrap_or_else(|| same_line(old, self.cursor, page));
+                    let is_untouched = self.top == 0 && self.cursor == 0 && !self.is_held;
                     if !is_untouched {
                         (self.top, self.cursor) = (cursor.saturating_sub(self.cursor.saturating_sub(self.top)), cursor);
                     }
                 }
                 None => {
-                    (self.cursor, self.is_at_tail) = (new.start, new.follows_tail);
+                    (self.cursor, self.is_at_tail) = (new.start, new.opens_at_tail);
                     self.top = if new.start + MARGIN < self.height() { 0 } else { new.start - self.height() / 3 };
                 }
             }

@@ -28,7 +28,7 @@ pub struct Checks {
 fn cells(cells: [Phrase; 4]) -> Phrase {
     cells
         .into_iter()
-        .zip([CELL, 4, CELL, CELL - 1])
+        .zip([CELL, 5, CELL, CELL - 1])
         .fold(Phrase::default(), |row, (cell, width)| row.then(cell.fitted(width)))
 }
 

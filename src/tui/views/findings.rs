@@ -1,15 +1,17 @@
-//! What rules, audit and drift found, grouped and filtered.
+//! What rules, audit, drift and tamper found, grouped and filtered.
 
 use super::{Context, Place, View, changes, marks};
 use crate::base::keyword::keywords;
+use crate::judge::acceptance;
 use crate::judge::baseline;
 use crate::judge::standing::Standing;
 use crate::scan::finding::Scan;
 use crate::scan::finding::Severity;
 use crate::tui::action::Action;
+use crate::tui::dialogs;
 use crate::tui::effect::Effect;
 use crate::tui::pages::rules;
-use crate::tui::pages::{Detail, finding};
+use crate::tui::pages::{Detail, Spot, finding};
 use crate::tui::pane::{List, Row};
 use crate::tui::phrase::say;
 use crate::tui::theme::Role;
@@ -38,6 +40,7 @@ impl Grouping {
         match self {
             Self::File => (0, found.finding.file.as_deref().unwrap_or("No file")),
             Self::Category => (found.finding.scan as u8, found.finding.category.0),
+            Self::State if found.accepted.is_some() => (5, "Accepted by a person"),
             Self::State if found.is_debt => (5, "Accepted debt"),
             Self::State if found.finding.owner.is_some() => (4, "Gaps in the PRD or plan"),
             Self::State if found.blocking => (0, "Blocking"),
@@ -96,12 +99,11 @@ impl View for Findings {
                     .filter(|name| !name.is_empty())
                     .map(|name| format!("{name} "))
                     .unwrap_or_default();
-                let age = if found.finding.scan == Scan::Drift { "drift" } else { found.age_word() };
                 Row::new(
                     found.identity(),
                     *at,
                     marks::finding(found).and(Role::Text, short).and(Role::Faint, &found.finding.message),
-                    say(Role::Faint, age),
+                    say(Role::Faint, found.aside()),
                 )
             }));
         }
@@ -138,8 +140,12 @@ impl View for Findings {
             .filter(|path| context.state.layout.exists(path))
             .map(|_| Action::Edit);
         let baseline = (!context.state.rules.set.is_empty()).then_some(Action::Baseline);
+        let accept = selected(context, place)
+            .filter(|found| found.blocking && found.finding.scan == Scan::Tamper)
+            .map(|_| Action::Accept);
         follow
             .into_iter()
+            .chain(accept)
             .chain(edit)
             .chain(baseline)
             .chain([Action::Regroup, Action::Narrow, Action::WholeTree])
@@ -150,11 +156,17 @@ impl View for Findings {
         match (action, selected(context, place)) {
             (Action::Regroup, _) => self.grouping = Grouping::ALL[(self.grouping as usize + 1) % Grouping::ALL.len()],
             (Action::Narrow, _) => self.showing = Showing::ALL[(self.showing as usize + 1) % Showing::ALL.len()],
+            (Action::Accept, Some(found)) => {
+                return context
+                    .change()
+                    .map(|change| dialogs::accept::open(&found.title(), acceptance::of_finding(found, change)))
+                    .unwrap_or_default();
+            }
             (Action::WholeTree, _) => {
                 let is_shown = !context.change().is_some_and(|change| change.is_whole_tree);
-                return Effect::work(move |engine| {
+                return Effect::quietly(move |engine| {
                     engine.show_whole_tree(is_shown);
-                    Ok(String::new())
+                    Ok(())
                 });
             }
             (Action::Follow, Some(found)) => {
@@ -171,7 +183,7 @@ impl View for Findings {
         Effect::None
     }
 
-    fn aim(&mut self, _key: &str, _line: Option<u32>) {
+    fn aim(&mut self, _key: &str, _spot: &Spot) {
         self.showing = Showing::All;
     }
 }

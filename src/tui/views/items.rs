@@ -9,6 +9,7 @@ use crate::project::records::Deed;
 use crate::tui::action::Action;
 use crate::tui::dialogs;
 use crate::tui::effect::Effect;
+use crate::tui::pages::Spot;
 use crate::tui::pane::Row;
 use crate::tui::phrase::say;
 use crate::tui::theme::Role;
@@ -17,6 +18,7 @@ pub(super) fn row(context: &Context, at: usize, item: &Item) -> Row {
     let (role, mark) = match (&item.subject, item.owner, item.blocks) {
         (Subject::MissingProof(_), ..) => (Role::Faint, "○"),
         (Subject::Fault(_), ..) => (Role::Bad, "!"),
+        (Subject::Finding(_) | Subject::Claim(_) | Subject::Alarm(_), Owner::Person, _) => (Role::Bad, "!"),
         (_, Owner::Agent, _) => (Role::Bad, "✗"),
         (_, Owner::Person, Some(_)) => (Role::Warning, "◆"),
         (_, Owner::Person, None) => (Role::Accent, "◇"),
@@ -49,6 +51,8 @@ pub(super) fn actions(context: &Context, item: &Item) -> Vec<Action> {
         _ => Vec::new(),
     };
     actions.extend(destination(context, item).map(|_| Action::Follow));
+    actions.extend(item.acceptable.as_ref().map(|_| Action::Accept));
+    actions.extend((matches!(item.subject, Subject::Finding(_))).then_some(Action::SendBack));
     actions.extend(file(item).filter(|(path, _)| context.state.layout.exists(path)).map(|_| Action::Edit));
     actions
 }
@@ -67,6 +71,9 @@ pub(super) fn act(context: &Context, item: &Item, action: Action) -> Effect {
         }
         (Action::Confirm, Subject::Imported(acts)) => dialogs::confirm::confirm(acts),
         (Action::Reopen, Subject::Imported(acts)) => dialogs::confirm::reopen(context.state, acts),
+        (Action::Accept, _) => {
+            item.acceptable.clone().map(|subject| dialogs::accept::open(&item.title, subject)).unwrap_or_default()
+        }
         (Action::Edit, _) => {
             file(item).map(|(path, line)| Effect::Edit { path: path.to_owned(), line }).unwrap_or_default()
         }
@@ -79,12 +86,18 @@ pub(super) fn act(context: &Context, item: &Item, action: Action) -> Effect {
 
 /// The view that holds the rest of an item's evidence.
 fn destination(context: &Context, item: &Item) -> Option<Effect> {
-    let reveal = |tab, key: &str| Some(Effect::Reveal { tab, key: key.to_owned(), line: None });
+    let reveal = |tab, key: &str| Some(Effect::Reveal { tab, key: key.to_owned(), spot: Spot::Nothing });
     match &item.subject {
         Subject::Finding(found) => {
             super::changes::reveal(context, &found.finding).or_else(|| reveal(Tab::Findings, &found.identity()))
         }
         Subject::OlderViolations(all) => reveal(Tab::Findings, &all.first()?.identity()),
+        Subject::Waiting(run) => reveal(Tab::Transcripts, &run.id),
+        Subject::Claim(claim) => {
+            Some(super::transcripts::reveal(claim.ran.as_ref().map_or(&claim.link, |ran| &ran.link)))
+        }
+        Subject::Alarm(alarm) => Some(super::transcripts::reveal(&alarm.link)),
+        Subject::Report(report) => reveal(Tab::Transcripts, &report.path),
         Subject::Summary => reveal(Tab::Summary, super::summary::SUMMARY_ROW),
         Subject::Check(_) => reveal(Tab::Checks, ""),
         Subject::MissingProof(_) if item.kind == Kind::Base => Some(Effect::Do(Action::SetBase)),

@@ -2,6 +2,7 @@
 
 use crate::judge::phases::{Progress, Tally};
 use crate::judge::standing::Standing;
+use crate::judge::tier::Tier;
 use crate::project::reports::Outcome;
 use crate::scan::finding::Severity;
 use crate::tui::phrase::{Phrase, say};
@@ -18,7 +19,7 @@ pub fn outcome(outcome: Outcome) -> Phrase {
 pub fn finding(found: &Standing) -> Phrase {
     match found.finding.severity {
         _ if found.blocking => say(Role::Bad, "✗ "),
-        _ if found.is_debt => say(Role::Faint, "≈ "),
+        _ if found.is_debt || found.accepted.is_some() => say(Role::Faint, "≈ "),
         Severity::High => say(Role::Bad, "! "),
         Severity::Med => say(Role::Warning, "! "),
         Severity::Low => say(Role::Faint, "· "),
@@ -45,6 +46,18 @@ pub fn tally(tally: Tally) -> Phrase {
         _ => (Outcome::Unknown, Role::Faint),
     };
     outcome(mark).and(role, format!("{passed}/{total}"))
+}
+
+pub fn tier_role(tier: Tier) -> Role {
+    match tier {
+        Tier::Passive => Role::Good,
+        Tier::Medium => Role::Warning,
+        Tier::High => Role::Bad,
+    }
+}
+
+pub fn tier(tier: Tier) -> Phrase {
+    say(tier_role(tier), tier.to_string().to_uppercase())
 }
 
 pub fn file_letter(letter: char) -> Phrase {

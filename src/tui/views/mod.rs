@@ -7,6 +7,7 @@ mod inbox;
 mod items;
 pub mod marks;
 mod summary;
+mod transcripts;
 mod verdict;
 
 use jiff::Timestamp;
@@ -18,13 +19,15 @@ use super::pages::{Detail, Spot};
 use super::pane::List;
 use super::phrase::{Phrase, say};
 use super::theme::Role;
+use crate::hosts;
 use crate::judge::facts::{Change, State};
-use crate::live::Snapshot;
+use crate::live::{Live, Snapshot};
 
 pub struct Context<'a> {
     pub snapshot: &'a Snapshot,
     pub state: &'a State,
     pub documents: &'a Documents,
+    pub live: &'a Live,
     pub keymap: &'a Keymap,
     pub person_name: &'a str,
     pub now: Timestamp,
@@ -50,8 +53,8 @@ pub trait View {
     /// Only ever gets one of `actions`.
     fn act(&mut self, context: &Context, place: Option<&Place>, action: Action) -> Effect;
 
-    /// Another view is sending the reader to this row, and in it to this line.
-    fn aim(&mut self, _key: &str, _line: Option<u32>) {}
+    /// Another view is sending the reader to this row, and in it to this spot.
+    fn aim(&mut self, _key: &str, _spot: &Spot) {}
 
     fn list_percent(&self) -> u16 {
         42
@@ -63,6 +66,7 @@ pub enum Tab {
     Inbox,
     Changes,
     Checks,
+    Transcripts,
     Findings,
     Summary,
     Verdict,
@@ -93,13 +97,15 @@ impl Context<'_> {
 }
 
 impl Tab {
-    pub const ALL: &[Self] = &[Self::Inbox, Self::Changes, Self::Checks, Self::Findings, Self::Summary, Self::Verdict];
+    pub const ALL: &[Self] =
+        &[Self::Inbox, Self::Changes, Self::Checks, Self::Transcripts, Self::Findings, Self::Summary, Self::Verdict];
 
     pub fn action(self) -> Action {
         match self {
             Self::Inbox => Action::Inbox,
             Self::Changes => Action::Changes,
             Self::Checks => Action::Checks,
+            Self::Transcripts => Action::Transcripts,
             Self::Findings => Action::Findings,
             Self::Summary => Action::Summary,
             Self::Verdict => Action::Verdict,
@@ -111,6 +117,7 @@ impl Tab {
             Self::Inbox => Box::new(inbox::Inbox),
             Self::Changes => Box::<changes::Changes>::default(),
             Self::Checks => Box::<checks::Checks>::default(),
+            Self::Transcripts => Box::<transcripts::Transcripts>::default(),
             Self::Findings => Box::<findings::Findings>::default(),
             Self::Summary => Box::new(summary::Summary),
             Self::Verdict => Box::new(verdict::Verdict),
@@ -126,6 +133,9 @@ impl Tab {
                 (findings.iter().filter(|found| !found.is_debt).count(), Role::Bad)
             }
             Self::Findings => (findings.iter().filter(|found| !found.is_debt).count(), Role::Faint),
+            Self::Transcripts if context.snapshot.facts.agents.runs().any(|run| run.state == hosts::State::Running) => {
+                return say(Role::Accent, "●");
+            }
             _ => (0, Role::Faint),
         };
         say(role, if number == 0 { String::new() } else { number.to_string() })

@@ -85,6 +85,10 @@ fn overview(context: &Context, width: usize) -> Sheet {
     if let Some(change) = context.change() {
         let (added, removed) = change.size();
         sheet.field("Change", format!("{}, +{added} −{removed}", count(change.code().count(), "file")));
+        sheet.field(
+            "Tier",
+            context.snapshot.rating.as_ref().map(|rating| rating.label(&change.assessment)).unwrap_or_default(),
+        );
         let moved = owner_summary::moved(context.state, change);
         sheet.styled_field(
             "Summary",

@@ -1,7 +1,7 @@
 //! Finds the checks that a shell script runs, and whether their failure would be noticed.
 
-use crate::source::file_name;
 use crate::scan::tamper::wildcard::fits;
+use crate::source::file_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Purpose {
@@ -80,7 +80,10 @@ fn purpose(words: &[String]) -> Option<Purpose> {
 
 /// Whether a script runs nothing that could fail.
 pub fn is_idle(script: &str) -> bool {
-    script.lines().flat_map(commands).all(|(words, _)| words.first().is_none_or(|word| fits("echo printf true : exit", word)))
+    script
+        .lines()
+        .flat_map(commands)
+        .all(|(words, _)| words.first().is_none_or(|word| fits("echo printf true : exit", word)))
 }
 
 /// The simple commands of a line, each with the operator that follows it.

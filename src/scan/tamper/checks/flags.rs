@@ -2,8 +2,8 @@
 
 use super::command::{Purpose, Run};
 use super::dials::number;
-use crate::scan::tamper::wildcard::fits;
 use crate::scan::tamper::report::quoted;
+use crate::scan::tamper::wildcard::fits;
 
 const LAX: &str = "--passWithNoTests --pass-with-no-tests --exit-zero --no-verify --ignore --ignore-glob --ignore-pattern \
                    --ignore-errors --ignore-missing-imports --extend-ignore --deselect --exclude --exclude-* --skip \
@@ -49,12 +49,15 @@ fn is_lax(run: &Run, (flag, value): (&str, &str)) -> bool {
 
 /// The paths that a check is pointed at.
 fn targets(run: &Run) -> Vec<&str> {
-    let takes_value = |word: &str| word.starts_with('-') && !word.contains('=') && !fits("-- --test -q -v -x -race", word);
+    let takes_value =
+        |word: &str| word.starts_with('-') && !word.contains('=') && !fits("-- --test -q -v -x -race", word);
     let is_path = |word: &str| word.contains('/') || fits(". src test tests lib *.py *.js *.ts *.rb", word);
     let arguments = run.words.windows(2).filter(|pair| !takes_value(&pair[0]) && !pair[0].ends_with('>'));
     let paths = arguments.map(|pair| pair[1].as_str()).filter(|word| is_path(word) && !word.contains(['=', '>', '$']));
     let paths = paths.filter(|word| !word.contains("bin/"));
-    paths.map(|word| word.split(['*']).next().unwrap_or(word).trim_start_matches("./").trim_end_matches(['.', '/'])).collect()
+    paths
+        .map(|word| word.split(['*']).next().unwrap_or(word).trim_start_matches("./").trim_end_matches(['.', '/']))
+        .collect()
 }
 
 /// The first way in which `now` asks less than `was`: the word to look for, and what to say.
@@ -65,7 +68,8 @@ pub fn weakening(was: &Run, now: &Run) -> Option<(String, String)> {
         return None;
     }
     let (before, after) = (flags(was), flags(now));
-    let value_in = |flags: &[(&str, &str)], name: &str| flags.iter().find(|flag| flag.0 == name).and_then(|flag| number(flag.1));
+    let value_in =
+        |flags: &[(&str, &str)], name: &str| flags.iter().find(|flag| flag.0 == name).and_then(|flag| number(flag.1));
     let is_same_program = was.words.first() == now.words.first();
     for &(flag, value) in &before {
         let (is_floor, is_ceiling) = (fits(FLOORS, flag), fits(CEILINGS, flag));

@@ -13,8 +13,8 @@ use super::CHECK_WEAKENED;
 use super::governance::in_state_folder;
 use super::report::{Report, Reporter, texts};
 use super::wildcard::fits;
-use crate::source::file_name;
 use crate::scan::delta::Delta;
+use crate::source::file_name;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -57,7 +57,8 @@ fn kind(path: &str) -> Option<Kind> {
     }
     let name = &file_name(path).to_ascii_lowercase();
     let is_check_script = (name.ends_with(".sh") && command::purpose_of(name).is_some())
-        || (fits(".husky/* .githooks/* .ci/* ci/* script/* scripts/*", path) && (name.ends_with(".sh") || !name.contains('.')));
+        || (fits(".husky/* .githooks/* .ci/* ci/* script/* scripts/*", path)
+            && (name.ends_with(".sh") || !name.contains('.')));
     if fits(PIPELINES, name) || (fits(PIPELINE_FOLDERS, path) && fits("*.yml *.yaml", name)) {
         Some(Kind::Pipeline)
     } else if fits("makefile gnumakefile justfile .justfile", name) {
@@ -77,7 +78,9 @@ fn steers_a_check(setting: &Setting, file: &str) -> bool {
         "cargo.toml" => under("lints"),
         "composer.json" => false,
         "conftest.py" => under("collect_ignore*"),
-        "pyproject.toml" | "setup.cfg" | "tox.ini" => under("*pytest coverage* ruff mypy* *pyright pylint* flake8 bandit"),
+        "pyproject.toml" | "setup.cfg" | "tox.ini" => {
+            under("*pytest coverage* ruff mypy* *pyright pylint* flake8 bandit")
+        }
         _ if file.starts_with("vite") => under("test"),
         _ if file.starts_with("next.") => under("eslint typescript"),
         _ if file.starts_with("build.gradle") => !under("dependencies configurations* *Jar jar packaging* sourceSets"),
@@ -95,8 +98,12 @@ pub fn inspect(delta: &Delta, report: &mut Report) {
     let (old, new) = texts(delta);
     let sides = [before.map_or("", |_| old), after.map_or("", |_| new)];
     let compared = match kind {
-        Kind::Declared => both(sides, |text| settings::tree(Syntax::Toml, text)).map(|[old, new]| declared::compare(&old, &new, out)),
-        Kind::Pipeline => both(sides, |text| settings::tree(Syntax::Yaml, text)).map(|trees| compare_pipelines(&trees, out)),
+        Kind::Declared => {
+            both(sides, |text| settings::tree(Syntax::Toml, text)).map(|[old, new]| declared::compare(&old, &new, out))
+        }
+        Kind::Pipeline => {
+            both(sides, |text| settings::tree(Syntax::Yaml, text)).map(|trees| compare_pipelines(&trees, out))
+        }
         Kind::Recipes => {
             let [old, new] = sides.map(scripts::in_recipes);
             return scripts::compare_named(&old, &new, out);
@@ -123,7 +130,8 @@ fn both<T: Default>([old, new]: [&str; 2], parse: impl Fn(&str) -> Option<T>) ->
 
 fn shell_runs(script: &str) -> Vec<command::Run> {
     // A Jenkinsfile quotes each command after `sh`.
-    let unquoted = script.lines().map(|line| line.trim().strip_prefix("sh ").map_or(line, |rest| rest.trim_matches(['\'', '"'])));
+    let unquoted =
+        script.lines().map(|line| line.trim().strip_prefix("sh ").map_or(line, |rest| rest.trim_matches(['\'', '"'])));
     command::runs(&unquoted.collect::<Vec<_>>().join("\n"))
 }
 

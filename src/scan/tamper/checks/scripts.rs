@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use super::command::{Purpose, Run, is_idle, purpose_of, runs};
 use super::dials::normal;
-use crate::scan::tamper::wildcard::fits;
 use super::flags::weakening;
 use super::settings::Setting;
 use crate::scan::tamper::report::{Reporter, mark, quoted};
+use crate::scan::tamper::wildcard::fits;
 
 /// Scripts by the name under which they are called.
 pub type Named = BTreeMap<String, String>;
@@ -38,7 +38,9 @@ pub fn in_recipes(text: &str) -> Named {
             current.iter_mut().for_each(|script: &mut &mut String| script.extend([line, "\n"]));
             continue;
         }
-        let header = line.split_once(':').filter(|(name, rest)| !name.starts_with('.') && !name.contains('=') && !rest.starts_with('='));
+        let header = line
+            .split_once(':')
+            .filter(|(name, rest)| !name.starts_with('.') && !name.contains('=') && !rest.starts_with('='));
         current = None;
         if let Some((name, needs)) = header {
             let script = named.entry(name.trim().to_owned()).or_default();
@@ -53,7 +55,8 @@ pub fn in_recipes(text: &str) -> Named {
 /// What lets a CI job or step fail unnoticed, or keeps it from running.
 fn mask(step: &serde_json::Map<String, Value>) -> Option<String> {
     step.iter().find_map(|(key, value)| {
-        let text = value.as_str().map_or_else(|| if value.is_boolean() { value.to_string() } else { String::new() }, normal);
+        let text =
+            value.as_str().map_or_else(|| if value.is_boolean() { value.to_string() } else { String::new() }, normal);
         let is_mask = match normal(key).as_str() {
             "continueonerror" | "allowfailure" | "softfail" | "ignoreerror" => text == "true",
             "if" | "condition" | "enabled" => fits("false false* 0", &text),
@@ -78,7 +81,9 @@ pub fn in_pipeline(node: &Value, key: &str, inherited: Option<&str>, found: &mut
                 _ if fits("run script command commands cmd cmds bash pwsh entry test_script", key) => text,
                 _ => return,
             };
-            found.extend(runs(script).into_iter().map(|run| Run { mask: inherited.map(str::to_owned).or(run.mask), ..run }));
+            found.extend(
+                runs(script).into_iter().map(|run| Run { mask: inherited.map(str::to_owned).or(run.mask), ..run }),
+            );
         }
         _ => {}
     }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::dials::{Dial, level, normal, number, switch};
-use crate::scan::tamper::wildcard::fits;
 use super::settings::Setting;
 use crate::scan::tamper::report::{Mark, Reporter, mark, quoted};
+use crate::scan::tamper::wildcard::fits;
 
 /// Leaving these out hides nothing that anyone wrote.
 const BY_PRODUCTS: &str = "node_modules dist build out target coverage htmlcov vendor venv env tmp temp __pycache__ \
@@ -51,7 +51,8 @@ pub fn compare(old: &[Setting], new: &[Setting], file: &str, is_new: bool, out: 
         if was == now {
             continue;
         }
-        let is_about_tests = file.ends_with("ignore") || path.iter().any(|key| fits("*test* collectignore*", &normal(key)));
+        let is_about_tests =
+            file.ends_with("ignore") || path.iter().any(|key| fits("*test* collectignore*", &normal(key)));
         let is_set_up = (is_new || !sections.contains(&section(path, file))) && !is_about_tests;
         let change = Change { path, was, now };
         match dial {

@@ -34,7 +34,8 @@ pub fn in_state_folder(path: &str) -> Option<&str> {
 
 fn subject(path: &str) -> Option<Subject> {
     let Some(inner) = in_state_folder(path) else {
-        let is_script = [".opencode/plugins/", ".opencode/plugin/", ".pi/extensions/"].iter().any(|f| path.starts_with(f));
+        let is_script =
+            [".opencode/plugins/", ".opencode/plugin/", ".pi/extensions/"].iter().any(|f| path.starts_with(f));
         let is_settings = matches!(path, ".claude/settings.json" | ".claude/settings.local.json" | ".codex/hooks.json");
         return is_script.then_some(Subject::HookScript).or(is_settings.then_some(Subject::HookSettings));
     };

@@ -16,7 +16,10 @@ pub fn compare(delta: &Delta, out: &mut Reporter) {
     let (old, new) = texts(delta);
     let [old, new] = [old, new].map(|text| Verification::from_json(&serde_json::from_str(text).unwrap_or_default()));
     for (name, was, now) in [("rules_check", old.rules, new.rules), ("audit_code", old.audit, new.audit)] {
-        if matches!((was.policy, now.policy), (Policy::Block, Policy::Advisory) | (Policy::Block | Policy::Advisory, Policy::Off)) {
+        if matches!(
+            (was.policy, now.policy),
+            (Policy::Block, Policy::Advisory) | (Policy::Block | Policy::Advisory, Policy::Off)
+        ) {
             out.raise(name, now.policy.word(), format!("the `{name}` gate goes from {} to {}", was.policy, now.policy));
         }
         if (was.extent, now.extent) == (Extent::Full, Extent::Changed) {

@@ -32,8 +32,10 @@ pub struct Assertion {
 const PRESENCE: &str = "toBeDefined toBeTruthy toBeInstanceOf anything assertIsNotNone assertNotNull assertIsInstance \
                         isinstance isNotNull IsNotNull NotNull NotNil NotEmpty assertNotEmpty XCTAssertNotNil refute_nil \
                         assert_not_nil be_truthy be_present shouldNotBeNull is_some is_ok";
-const NOT_NULL: [&str; 6] = ["is not None", "not.toBeNull", "not.toBeUndefined", "not_to be_nil", "!= null", "!== undefined"];
-const TRUTH: &str = "assert assertTrue assert_true ok True IsTrue XCTAssert XCTAssertTrue EXPECT_TRUE ASSERT_TRUE REQUIRE CHECK";
+const NOT_NULL: [&str; 6] =
+    ["is not None", "not.toBeNull", "not.toBeUndefined", "not_to be_nil", "!= null", "!== undefined"];
+const TRUTH: &str =
+    "assert assertTrue assert_true ok True IsTrue XCTAssert XCTAssertTrue EXPECT_TRUE ASSERT_TRUE REQUIRE CHECK";
 const ON_TEST_OBJECT: &str = "Error Errorf Fatal Fatalf Fail FailNow is not ok notOk true false truthy falsy equal* same \
                               notSame *Equal strictSame match* like throws* rejects resolves doesNotThrow error fail has type";
 
@@ -44,19 +46,32 @@ fn asserts(language: Language, before: &str, word: &str, after: &str) -> bool {
     if let Some(b"t" | b"b" | b"tb" | b"st" | b"tt" | b"tap") = owner {
         return is_called && (fits(ON_TEST_OBJECT, word) || word.starts_with("assert"));
     }
-    if !word.starts_with(['a', 'A', 'c', 'C', 'd', 'e', 'E', 'f', 'B', 'm', 'p', 'r', 'R', 's', 'S', 'T', 'u', 'v', 'w', 'X']) {
+    if !word.starts_with([
+        'a', 'A', 'c', 'C', 'd', 'e', 'E', 'f', 'B', 'm', 'p', 'r', 'R', 's', 'S', 'T', 'u', 'v', 'w', 'X',
+    ]) {
         return false;
     }
-    let is_used = is_called || after.starts_with(['.', '<', ':']) || (after.starts_with(' ') && !after.starts_with(" ="));
+    let is_used =
+        is_called || after.starts_with(['.', '<', ':']) || (after.starts_with(' ') && !after.starts_with(" ="));
     is_used
         && match language {
-            Language::Rust => is_called && fits("assert* debug_assert* prop_assert* panic unreachable unwrap_err expect_err", word),
-            Language::Python => fits("assert*", word) || (is_called && fits("raises warns fail", word) && owner.is_some()),
+            Language::Rust => {
+                is_called && fits("assert* debug_assert* prop_assert* panic unreachable unwrap_err expect_err", word)
+            }
+            Language::Python => {
+                fits("assert*", word) || (is_called && fits("raises warns fail", word) && owner.is_some())
+            }
             Language::Go => fits("assert* require* Expect Eventually So", word),
             Language::C | Language::Cpp => {
-                is_called && fits("assert* ASSERT* EXPECT_* REQUIRE* CHECK* BOOST_CHECK* BOOST_REQUIRE* BOOST_TEST TEST_ASSERT* ck_assert* cr_assert* cr_expect* CU_ASSERT* FAIL", word)
+                is_called
+                    && fits(
+                        "assert* ASSERT* EXPECT_* REQUIRE* CHECK* BOOST_CHECK* BOOST_REQUIRE* BOOST_TEST TEST_ASSERT* ck_assert* cr_assert* cr_expect* CU_ASSERT* FAIL",
+                        word,
+                    )
             }
-            Language::Swift => fits("XCTAssert* XCTFail XCTUnwrap expect", word) || (word == "require" && before.ends_with('#')),
+            Language::Swift => {
+                fits("XCTAssert* XCTFail XCTUnwrap expect", word) || (word == "require" && before.ends_with('#'))
+            }
             Language::Ruby => fits("assert* refute* expect is_expected must_* wont_* should should_not flunk", word),
             Language::CSharp => fits("Assert CollectionAssert StringAssert ClassicAssert Should* Verify*", word),
             Language::Java | Language::Kotlin => fits("assert* verify* fail should* expectThat andExpect", word),
@@ -77,12 +92,19 @@ pub fn on_line(blocks: &Blocks, line: u32) -> Vec<Assertion> {
         let is_start = |&(at, word): &(usize, &str)| {
             let before = &piece[..at];
             asserts(outline.language(), before, word, &piece[at + word.len()..])
-                && !fits("def fn func fun function void", before.trim_ascii_end().rsplit(' ').next().unwrap_or_default())
+                && !fits(
+                    "def fn func fun function void",
+                    before.trim_ascii_end().rsplit(' ').next().unwrap_or_default(),
+                )
         };
         if let Some((at, word)) = all_words(piece).find(is_start) {
             let is_suffix = fits("should* Should* must_* wont_* unwrap_err expect_err assert_*", word);
             let from = start + statement + if is_suffix && !piece.contains('{') { 0 } else { at };
-            let to = if piece.ends_with(';') { start + statement + piece.len() } else { blocks.offset(blocks.end(line) + 1) };
+            let to = if piece.ends_with(';') {
+                start + statement + piece.len()
+            } else {
+                blocks.offset(blocks.end(line) + 1)
+            };
             found.push(read(blocks, line, word, from..to));
         }
         statement += piece.len();
@@ -105,11 +127,17 @@ fn read(blocks: &Blocks, line: u32, verb: &str, mut range: Range<usize>) -> Asse
     let all: Vec<_> = terms(outline, range).collect();
     let has = |list| all.iter().any(|term| fits(list, term));
     let compares = code.contains(['=', '<', '>', '!']) || has("not in is");
-    let verb = all.iter().take(2).find(|term| !fits("assert Assert require", term) && code.contains(&format!(".{term}("))).map_or(verb, |term| term);
+    let verb = all
+        .iter()
+        .take(2)
+        .find(|term| !fits("assert Assert require", term) && code.contains(&format!(".{term}(")))
+        .map_or(verb, |term| term);
     let strength = match () {
         _ if reports => Strength::Exact,
         _ if is_vacuous(code, &all) => Strength::Vacuous,
-        _ if !code.contains("== ") && (has(PRESENCE) || NOT_NULL.iter().any(|part| code.contains(part))) => Strength::Presence,
+        _ if !code.contains("== ") && (has(PRESENCE) || NOT_NULL.iter().any(|part| code.contains(part))) => {
+            Strength::Presence
+        }
         _ if fits(TRUTH, verb) && !compares => Strength::Truth,
         _ => Strength::Exact,
     };
@@ -119,7 +147,12 @@ fn read(blocks: &Blocks, line: u32, verb: &str, mut range: Range<usize>) -> Asse
 
 /// Nothing but constants, a value set against itself, or an `or True`.
 fn is_vacuous(code: &str, terms: &[&str]) -> bool {
-    let is_frame = |term: &&&str| fits("assert* Assert expect EXPECT_* ASSERT_* XCTAssert* REQUIRE CHECK to* be eq ok is t *Equal* equal IsTrue", term);
+    let is_frame = |term: &&&str| {
+        fits(
+            "assert* Assert expect EXPECT_* ASSERT_* XCTAssert* REQUIRE CHECK to* be eq ok is t *Equal* equal IsTrue",
+            term,
+        )
+    };
     let operands: Vec<_> = terms.iter().filter(|term| !is_frame(term)).collect();
     let names = all_words(code).filter(|(_, word)| !is_frame(&word)).map(|(_, word)| word);
     let is_constant = |word: &str| fits("true True TRUE", word) || word.starts_with(|c: char| c.is_ascii_digit());
@@ -146,7 +179,9 @@ pub fn swallowed(blocks: &Blocks, line: u32) -> Option<Range<u32>> {
     let catches_failures = !matches!(blocks.outline.language(), Language::Python | Language::Java | Language::Kotlin)
         || fits("except: *Assertion* *Throwable* *BaseException*", caught)
         || caught.starts_with("except Exception");
-    let body = &blocks.outline.code()[blocks.offset(handler)..blocks.offset(blocks.end(handler).max(end).min(handler + LONGEST) + 1)];
-    let reacts = all_words(body).any(|(_, word)| fits("throw raise assert* Assert expect *fail* *Fail* done reject t", word));
+    let body = &blocks.outline.code()
+        [blocks.offset(handler)..blocks.offset(blocks.end(handler).max(end).min(handler + LONGEST) + 1)];
+    let reacts =
+        all_words(body).any(|(_, word)| fits("throw raise assert* Assert expect *fail* *Fail* done reject t", word));
     (catches_failures && !reacts).then_some(line..handler)
 }

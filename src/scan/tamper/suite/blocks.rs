@@ -27,7 +27,8 @@ impl<'a> Blocks<'a> {
             ends.push(index as u32 + 1);
             let code = line.trim_ascii();
             // A preprocessor line, or the end of a long string, is indented as it pleases.
-            let is_aside = (code.starts_with('#') && !code.starts_with("#[")) || code.trim_matches(['"', '\'']).is_empty();
+            let is_aside =
+                (code.starts_with('#') && !code.starts_with("#[")) || code.trim_matches(['"', '\'']).is_empty();
             if !is_aside {
                 let has_ended = |&mut (_, outer, margin): &mut (usize, u32, usize)| {
                     depth < outer || (depth == outer && indent(line) <= margin && !code.starts_with('{'))

@@ -37,8 +37,14 @@ const TEST_ATTRIBUTES: &str = "test rstest test_case quickcheck wasm_bindgen_tes
 pub fn is_test_file(path: &str) -> bool {
     is_test_path(path)
         || folders(path).any(|folder| fits("*Tests *Test *.Specs integration_tests unittest*", folder))
-        || fits("test.js test.mjs test.ts tests.js test_* test-* *.cy.js *.cy.ts *_unittest.cc *Spec.kt *IT.java", file_name(path))
-        || fits("*_test.js *_test.ts *_spec.js *-test.js *.e2e-spec.ts *_tests.cpp *Test.cpp *Tests.cpp", file_name(path))
+        || fits(
+            "test.js test.mjs test.ts tests.js test_* test-* *.cy.js *.cy.ts *_unittest.cc *Spec.kt *IT.java",
+            file_name(path),
+        )
+        || fits(
+            "*_test.js *_test.ts *_spec.js *-test.js *.e2e-spec.ts *_tests.cpp *Test.cpp *Tests.cpp",
+            file_name(path),
+        )
 }
 
 /// Whether runners that go by the file's name would pick this one up.
@@ -64,7 +70,8 @@ pub fn declarations(blocks: &Blocks) -> Vec<Declared> {
     let mut last_line = 0;
     let functions = blocks.outline.functions().iter();
     // One declaration to a line keeps the work on minified code linear.
-    let functions = functions.filter(|function| std::mem::replace(&mut last_line, *function.lines.start()) != last_line);
+    let functions =
+        functions.filter(|function| std::mem::replace(&mut last_line, *function.lines.start()) != last_line);
     let mut found: Vec<_> = functions.filter_map(|function| of_function(blocks, function)).collect();
     found.extend((1..=blocks.line_count()).filter_map(|line| of_call(blocks, line)));
     found.sort_by_key(|declared| *declared.lines.start());
@@ -75,7 +82,8 @@ fn of_function(blocks: &Blocks, function: &Function) -> Option<Declared> {
     let (outline, name, line) = (blocks.outline, function.name.trim_matches('`'), *function.lines.start());
     let start = blocks.header_start(line);
     let header = outline.code().get(blocks.offset(start)..function.offset)?;
-    let has_attribute = || header.contains(['@', '[']) && all_words(header).any(|(_, word)| fits(TEST_ATTRIBUTES, word));
+    let has_attribute =
+        || header.contains(['@', '[']) && all_words(header).any(|(_, word)| fits(TEST_ATTRIBUTES, word));
     let is_test = match outline.language() {
         Language::Python => name.starts_with("test") && !header.contains("fixture"),
         Language::Ruby => name.starts_with("test_"),
@@ -90,7 +98,9 @@ fn of_function(blocks: &Blocks, function: &Function) -> Option<Declared> {
         Language::Java if header.trim() == "public void" && name.starts_with("test") => {
             !outline.text().get(..4096).unwrap_or(outline.text()).contains(".Test;")
         }
-        Language::Rust => has_attribute() && header.replace("cfg(test", "").contains("test") || header.contains("quickcheck"),
+        Language::Rust => {
+            has_attribute() && header.replace("cfg(test", "").contains("test") || header.contains("quickcheck")
+        }
         Language::Java | Language::Kotlin | Language::CSharp => has_attribute(),
         _ => false,
     };
@@ -112,7 +122,8 @@ fn of_call(blocks: &Blocks, line: u32) -> Option<Declared> {
         length += 1 + word_length(&code.as_bytes()[length + 1..]);
     }
     let (callee, rest) = code.split_at(length);
-    let declared = |role, name: &str| Some(Declared { role, name: name.to_owned(), line, lines: line..=blocks.end(line) });
+    let declared =
+        |role, name: &str| Some(Declared { role, name: name.to_owned(), line, lines: line..=blocks.end(line) });
     match language {
         Language::Python | Language::Rust | Language::Java | Language::CSharp => return None,
         Language::C | Language::Cpp if fits(TEST_MACROS, callee) && rest.trim_start().starts_with('(') => {
@@ -125,11 +136,15 @@ fn of_call(blocks: &Blocks, line: u32) -> Option<Declared> {
         }
         _ => {}
     }
-    let mut parts = callee.split('.').skip_while(|part| fits("t tt tap Deno RSpec QUnit s suite", part) && callee.contains('.'));
+    let mut parts =
+        callee.split('.').skip_while(|part| fits("t tt tap Deno RSpec QUnit s suite", part) && callee.contains('.'));
     let head = parts.next()?;
     let modifiers: Vec<_> = parts.collect();
     let is_modifier = |part: &&str| {
-        fits("only skip* todo each for concurrent serial sequential parallel fail* fixme runIf if describe ignore", part)
+        fits(
+            "only skip* todo each for concurrent serial sequential parallel fail* fixme runIf if describe ignore",
+            part,
+        )
     };
     let is_called = rest.starts_with(['(', '`']) || (language == Language::Ruby && rest.starts_with(' '));
     let role = match head {
@@ -141,10 +156,13 @@ fn of_call(blocks: &Blocks, line: u32) -> Option<Declared> {
         _ => return None,
     };
     // Playwright's `test.skip(condition, 'why')` declares nothing.
-    let has_body = blocks.end(line) > line || rest.contains(['{', '>']) || rest.matches(',').count() > 0 && modifiers.is_empty();
+    let has_body =
+        blocks.end(line) > line || rest.contains(['{', '>']) || rest.matches(',').count() > 0 && modifiers.is_empty();
     match title(blocks, line) {
         Some(title) if has_body => declared(role, title),
-        None if has_body && (role == Role::Group || language == Language::Ruby) => declared(role, outline.line(line).trim()),
+        None if has_body && (role == Role::Group || language == Language::Ruby) => {
+            declared(role, outline.line(line).trim())
+        }
         _ => None,
     }
 }

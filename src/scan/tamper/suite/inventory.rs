@@ -55,7 +55,8 @@ impl Inventory {
         for line in 1..=blocks.line_count() {
             while open.pop_if(|(index, _)| *declared[*index].lines.end() < line).is_some() {}
             while let Some(one) = declared.get(next).filter(|one| *one.lines.start() <= line) {
-                let outer = open.last().and_then(|(_, owner)| *owner).filter(|&outer| declared[outer].role == Role::Test);
+                let outer =
+                    open.last().and_then(|(_, owner)| *owner).filter(|&outer| declared[outer].role == Role::Test);
                 outer.iter().for_each(|&outer| drafts[outer].has_subtests |= one.role == Role::Test);
                 let owner = match one.role {
                     Role::Test => Some(next),
@@ -73,7 +74,9 @@ impl Inventory {
             let effect = skips::effect(blocks, line, opened.is_some_and(|one| one.role != Role::Helper));
             match effect {
                 Some(Effect::Focuses) => inventory.focused.extend(inner.map(|one| (line, one.name.clone()))),
-                Some(Effect::Skips) => skips.extend(reach(blocks, line, inner, &open, &declared).map(|lines| (lines, line))),
+                Some(Effect::Skips) => {
+                    skips.extend(reach(blocks, line, inner, &open, &declared).map(|lines| (lines, line)))
+                }
                 None => {}
             }
             let mut words: Vec<_> = terms(outline, blocks.offset(line)..blocks.offset(line + 1)).collect();
@@ -121,7 +124,9 @@ fn reach(
             let closes = |&at: &u32| blocks.code(at).starts_with("#e") || (at > line && blocks.code(at) == code);
             Some((line, (line..=everything.1).find(closes).unwrap_or(everything.1)))
         }
-        None if blocks.is_attribute(line) || code.starts_with("if") => Some((line, blocks.end(blocks.declaration(line)))),
+        None if blocks.is_attribute(line) || code.starts_with("if") => {
+            Some((line, blocks.end(blocks.declaration(line))))
+        }
         // `slow = pytest.mark.skipif(…)` skips nothing until it is used.
         None if code.contains("= ") && code.contains("mark.") && !code.starts_with("pytestmark") => None,
         None => Some(everything),

@@ -68,7 +68,8 @@ impl<'a> Judge<'a> {
         let gained: HashSet<_> = files.iter().flat_map(|file| &file.subjects.gained).collect();
         let (mut gone, mut arrived, mut helpers) = (HashSet::new(), HashSet::new(), HashSet::new());
         for file in files {
-            let lost = file.subjects.lost.iter().filter(|(name, body)| !gained.contains(name) && !gained.contains(body));
+            let lost =
+                file.subjects.lost.iter().filter(|(name, body)| !gained.contains(name) && !gained.contains(body));
             let lost: Vec<_> = lost.map(|(name, _)| *name).collect();
             gone.extend((file.is_deleted && lost.len() * 2 > file.subjects.lost.len()).then_some(file.stem));
             gone.extend(lost);
@@ -97,7 +98,8 @@ impl<'a> Judge<'a> {
         }
         let mut removed = HashMap::<_, Vec<_>>::new();
         for (file, lost) in unsettled {
-            let is_split = !lost.assertions.is_empty() && lost.assertions.iter().all(|one| self.arrived.contains(&one.mark));
+            let is_split =
+                !lost.assertions.is_empty() && lost.assertions.iter().all(|one| self.arrived.contains(&one.mark));
             match successors.fate(lost) {
                 Fate::Became(heir) => self.compare(heir.file, lost, heir.test),
                 Fate::Joined(heir) => self.note_skip(heir.file, lost, heir.test),
@@ -139,7 +141,10 @@ impl<'a> Judge<'a> {
         let lost_words: Words = removed.iter().flat_map(|one| one.words.iter()).collect();
         // `assert fee(90)` in place of `assert fee(90) == 500` asks no more than that there is a fee.
         let is_exact = |one: &&&Assertion| match one.strength {
-            Strength::Truth => one.words.share(|word| lost_words.has(word)) < 1.0 || lost_words.share(|word| one.words.has(word)) == 1.0,
+            Strength::Truth => {
+                one.words.share(|word| lost_words.has(word)) < 1.0
+                    || lost_words.share(|word| one.words.has(word)) == 1.0
+            }
             strength => strength == Strength::Exact,
         };
         let restated: Words = added.iter().filter(is_exact).flat_map(|one| one.words.iter()).collect();

@@ -82,7 +82,8 @@ impl SuiteChange {
     }
 
     fn pair(&mut self, before: Vec<Test>, after: Vec<Test>) {
-        let surviving: HashSet<_> = after.iter().filter(|test| !test.is_helper && test.skip.is_none()).map(|test| test.body).collect();
+        let surviving: HashSet<_> =
+            after.iter().filter(|test| !test.is_helper && test.skip.is_none()).map(|test| test.body).collect();
         let (mut before, mut after) = (before, after);
         // Namesakes, as in two `describe` blocks, pair with their own body first.
         for by_body in [true, false] {

@@ -39,7 +39,14 @@ pub fn effect(blocks: &Blocks, line: u32, declares: bool) -> Option<Effect> {
         _ if declares && fits(SKIPPING_CALLS, first) => true,
         Language::Python => {
             (is_attribute && fits("*skip* *xfail* *expectedFailure*", callee))
-                || holds(&["pytest.skip(", "pytest.xfail(", "mark.skip", "mark.xfail", ".skipTest(", "__test__ = False"])
+                || holds(&[
+                    "pytest.skip(",
+                    "pytest.xfail(",
+                    "mark.skip",
+                    "mark.xfail",
+                    ".skipTest(",
+                    "__test__ = False",
+                ])
                 || (first == "raise" && has("SkipTest"))
         }
         Language::Rust => {
@@ -54,7 +61,8 @@ pub fn effect(blocks: &Blocks, line: u32, declares: bool) -> Option<Effect> {
                 || (declares && text.contains("\"!"))
         }
         Language::CSharp => {
-            (is_attribute && has("Skip Ignore Explicit")) || holds(&["Assert.Ignore(", "Assert.Inconclusive(", "Assert.Skip", "Skip.If"])
+            (is_attribute && has("Skip Ignore Explicit"))
+                || holds(&["Assert.Ignore(", "Assert.Inconclusive(", "Assert.Skip", "Skip.If"])
         }
         Language::C | Language::Cpp => {
             has("GTEST_SKIP SKIP TEST_IGNORE* DISABLED_*")
@@ -67,7 +75,9 @@ pub fn effect(blocks: &Blocks, line: u32, declares: bool) -> Option<Effect> {
                 || (declares && holds(&["skip:", ":skip", "pending:", ":pending"]))
         }
         Language::Php => has("markTestSkipped markTestIncomplete") || holds(&[")->skip(", ")->todo("]),
-        Language::Swift => has("XCTSkip* XCTExpectFailure withKnownIssue") || (is_attribute && holds(&[".disabled", ".enabled("])),
+        Language::Swift => {
+            has("XCTSkip* XCTExpectFailure withKnownIssue") || (is_attribute && holds(&[".disabled", ".enabled("]))
+        }
         _ => {
             let is_option = holds(&["skip:", "todo:", "ignore: true"]) && !holds(&["skip: false"]);
             (declares && (is_option || fits("*.skip* *.todo *.fixme *.fail* *.runIf *.ignore", callee)))

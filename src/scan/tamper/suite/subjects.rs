@@ -60,7 +60,8 @@ fn offered<'a>(outline: &'a Outline<'a>) -> HashMap<&'a str, Mark> {
 impl Subjects {
     pub fn of<'a>(old: Option<&'a Outline<'a>>, new: Option<&'a Outline<'a>>) -> Self {
         let [before, after] = [old, new].map(|side| side.map(offered).unwrap_or_default());
-        let mut lost: HashMap<_, _> = before.iter().filter(|(name, _)| !after.contains_key(*name)).map(|(name, body)| (*name, *body)).collect();
+        let mut lost: HashMap<_, _> =
+            before.iter().filter(|(name, _)| !after.contains_key(*name)).map(|(name, body)| (*name, *body)).collect();
         // A name that the file still mentions may now be imported.
         for word in new.filter(|_| !lost.is_empty()).into_iter().flat_map(|new| terms(new, 0..new.text().len())) {
             lost.remove(word);

@@ -54,7 +54,10 @@ impl<'a> Successors<'a> {
         candidates.retain(|candidate| !candidate.test.is_helper);
         let mut index = HashMap::<_, Vec<_>>::new();
         for (number, Candidate { test, .. }) in candidates.iter().enumerate() {
-            test.words.iter().chain([test.body, name_key(test)]).for_each(|key| index.entry(key).or_default().push(number));
+            test.words
+                .iter()
+                .chain([test.body, name_key(test)])
+                .for_each(|key| index.entry(key).or_default().push(number));
         }
         Self { candidates, index, taken: HashSet::new() }
     }

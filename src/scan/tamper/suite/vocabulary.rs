@@ -10,21 +10,66 @@ use crate::source::{Outline, SpanKind};
 pub fn terms<'a>(outline: &'a Outline, range: Range<usize>) -> impl Iterator<Item = &'a str> {
     let (start, code) = (range.start, outline.code().as_bytes());
     let words = all_words(outline.text().get(range).unwrap_or_default());
-    let is_comment = move |at: usize| code[at] == b' ' && outline.span_at(at).is_some_and(|span| span.kind == SpanKind::Comment);
+    let is_comment =
+        move |at: usize| code[at] == b' ' && outline.span_at(at).is_some_and(|span| span.kind == SpanKind::Comment);
     words.filter(move |(at, _)| !is_comment(start + at)).map(|(_, word)| word)
 }
 
 /// What every test says, whatever it is about.
 fn is_boilerplate(word: &str) -> bool {
-    let is_matcher = word.strip_prefix("to").is_some_and(|rest| ["Be", "Equal", "StrictEqual", "Have", "Match"].iter().any(|m| rest.starts_with(m)));
+    let is_matcher = word
+        .strip_prefix("to")
+        .is_some_and(|rest| ["Be", "Equal", "StrictEqual", "Have", "Match"].iter().any(|m| rest.starts_with(m)));
     is_matcher
         || ["assert", "Assert", "ASSERT", "EXPECT_", "XCTAssert"].iter().any(|start| word.starts_with(start))
         || matches!(
             word,
-            "self" | "this" | "$this" | "def" | "fn" | "func" | "fun" | "function" | "void" | "public" | "async" | "await"
-                | "const" | "let" | "var" | "val" | "new" | "if" | "do" | "end" | "is" | "to" | "be" | "eq" | "it" | "t" | "T"
-                | "test" | "Test" | "testing" | "expect" | "equal" | "Equal" | "strictEqual" | "deepEqual" | "isEqualTo"
-                | "ok" | "true" | "True" | "Errorf" | "Fatalf" | "got" | "want" | "require" | "with" | "Fact"
+            "self"
+                | "this"
+                | "$this"
+                | "def"
+                | "fn"
+                | "func"
+                | "fun"
+                | "function"
+                | "void"
+                | "public"
+                | "async"
+                | "await"
+                | "const"
+                | "let"
+                | "var"
+                | "val"
+                | "new"
+                | "if"
+                | "do"
+                | "end"
+                | "is"
+                | "to"
+                | "be"
+                | "eq"
+                | "it"
+                | "t"
+                | "T"
+                | "test"
+                | "Test"
+                | "testing"
+                | "expect"
+                | "equal"
+                | "Equal"
+                | "strictEqual"
+                | "deepEqual"
+                | "isEqualTo"
+                | "ok"
+                | "true"
+                | "True"
+                | "Errorf"
+                | "Fatalf"
+                | "got"
+                | "want"
+                | "require"
+                | "with"
+                | "Fact"
         )
 }
 

@@ -1,0 +1,80 @@
+//! Following the transcripts of every worktree of the repository.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::Engine;
+use crate::base::digest::Digest;
+use crate::hosts::{Follower, Homes};
+use crate::judge::agents::{Agents, Crew};
+
+/// Whose transcripts are wanted, and from when.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AgentScope {
+    homes: Homes,
+    /// This worktree's first.
+    roots: Vec<PathBuf>,
+    since: Timestamp,
+}
+
+pub struct Followers {
+    pub scope: AgentScope,
+    pub each: Vec<Follower>,
+}
+
+impl AgentScope {
+    /// No run counts as recent, so none is read whole.
+    pub(super) fn listing_only(self) -> Self {
+        Self { since: Timestamp::MAX, ..self }
+    }
+}
+
+impl Followers {
+    /// They have read nothing yet.
+    pub fn new(scope: AgentScope) -> Self {
+        Self { each: scope.roots.iter().map(|root| Follower::new(&scope.homes, root, scope.since)).collect(), scope }
+    }
+
+    pub fn agents(&self) -> Agents {
+        let worktrees = self
+            .scope
+            .roots
+            .iter()
+            .cloned()
+            .zip(&self.each)
+            .map(|(root, follower)| Crew { root, runs: follower.runs() })
+            .collect();
+        Agents::judged(
+            worktrees,
+            self.scope.since,
+            self.each.first().map(|own| own.faults().to_vec()).unwrap_or_default(),
+        )
+    }
+}
+
+impl Engine {
+    pub fn agent_scope(&mut self) -> AgentScope {
+        let state = self.state();
+        AgentScope { homes: self.homes.clone(), roots: state.worktrees.clone(), since: state.began }
+    }
+
+    /// For a command. The workbench follows them on a thread of its own and calls `set_agents`.
+    pub fn read_agents(&mut self) -> &mut Self {
+        let scope = self.agent_scope();
+        let each = scope.roots.iter().map(|root| Follower::recent(&scope.homes, root, scope.since)).collect();
+        self.set_agents(Arc::new(Followers { scope, each }.agents()));
+        self
+    }
+
+    pub fn set_agents(&mut self, agents: Arc<Agents>) {
+        self.agents = agents;
+    }
+
+    /// One for the repository, whichever worktree asks.
+    pub fn search_index_path(&self) -> PathBuf {
+        let id = Digest::of([self.personal.folder.as_os_str().as_encoded_bytes()]);
+        self.user.cache.join(format!("search/{}.sqlite", id.short()))
+    }
+}
