@@ -51,8 +51,11 @@ pub(super) fn find<'a>(outline: &Outline<'a>) -> Vec<Name<'a>> {
             offset: tokens.start(at),
         }
     };
-    // A function named by a string is a sentence or a key, not an identifier.
-    let functions = outline.functions().iter().filter(|function| outline.span_at(function.offset).is_none());
+    // A function named by a string or a `[key]` declares no identifier.
+    let functions = outline
+        .functions()
+        .iter()
+        .filter(|function| outline.span_at(function.offset).is_none() && !function.name.starts_with('['));
     let mut names: Vec<_> = found.into_iter().map(name).collect();
     names.extend(functions.map(|function| Name { text: function.name, offset: function.offset }));
     names.sort_by_key(|name| name.offset);

@@ -1,12 +1,12 @@
 //! `DUPLICATION`: one literal written three or more times, in two or more files.
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::{DUPLICATION, FileAudit, code_before, excerpt};
 use crate::scan::finding::{Finding, Scan, Severity};
-use crate::source::words::last_word;
-use crate::source::{Language, Outline, Span, SpanKind};
+use crate::source::words::{find_word, last_word};
+use crate::source::{Language, Outline, Span, SpanKind, has_infix};
 
 const LENGTHS: RangeInclusive<usize> = 12..=80;
 const FEWEST_USES: usize = 3;
@@ -21,12 +21,16 @@ pub struct Literals {
 }
 
 impl Literals {
-    pub(super) fn of(outline: &Outline) -> Self {
+    pub(super) fn of(path: &str, outline: &Outline) -> Self {
+        // Style sheets and type declarations have nowhere to share a constant.
+        if matches!(outline.language(), Language::Css | Language::Scss) || has_infix(path, &["d"]) {
+            return Self::default();
+        }
         let (mut texts, mut lines) = (String::new(), Vec::new());
-        let first_statement = if outline.language() == Language::Go { go_imports_end(outline.code()) } else { 0 };
+        let listed = name_list(outline).unwrap_or_default();
         for span in outline.spans_of(SpanKind::String) {
             let text = &outline.text()[span.content.clone()];
-            if span.range.start >= first_statement && is_candidate(text) && !is_syntax(outline, span) {
+            if !listed.contains(&span.range.start) && is_candidate(text) && !is_syntax(outline, span) {
                 texts.extend([text, "\n"]);
                 lines.push(outline.line_of(span.range.start));
             }
@@ -48,7 +52,7 @@ fn is_candidate(text: &str) -> bool {
         && text.contains(char::is_alphanumeric)
 }
 
-/// Whether no constant could stand in its place: a module path, a docstring or an attribute.
+/// Whether no constant could stand in its place: a module path, a docstring, an attribute or a type.
 fn is_syntax(outline: &Outline, span: &Span) -> bool {
     let language = outline.language();
     let before = code_before(outline, span.range.start);
@@ -60,13 +64,29 @@ fn is_syntax(outline: &Outline, span: &Span) -> bool {
         b"mock" | b"requireActual" | b"importActual" => language.is_script(),
         _ if language == Language::Python => span.content.start - span.range.start == 3,
         _ if language == Language::Rust => line.starts_with("#[") || line.starts_with("#!["),
+        _ if language == Language::CSharp => line.starts_with("[assembly"),
+        _ if matches!(language, Language::TypeScript | Language::Tsx) => {
+            let after = outline.code()[span.range.end..].trim_ascii_start();
+            before.ends_with('|') && !before.ends_with("||") || after.starts_with('|') && !after.starts_with("||")
+        }
         _ => false,
     }
 }
 
-/// Go's imports come before its first declaration.
-fn go_imports_end(code: &str) -> usize {
-    ["\nfunc ", "\ntype ", "\nvar ", "\nconst "].iter().filter_map(|start| code.find(start)).min().unwrap_or(code.len())
+/// Where strings only list names: Go's imports, and Python's `__all__`.
+fn name_list(outline: &Outline) -> Option<Range<usize>> {
+    let code = outline.code();
+    match outline.language() {
+        Language::Go => {
+            let declarations = ["\nfunc ", "\ntype ", "\nvar ", "\nconst "].iter().filter_map(|start| code.find(start));
+            Some(0..declarations.min().unwrap_or(code.len()))
+        }
+        Language::Python => {
+            let start = find_word(code, "__all__").next()?;
+            Some(start..start + code[start..].find([']', ')'])?)
+        }
+        _ => None,
+    }
 }
 
 /// One finding per repeated literal, at its first use. Files may come in any order; findings are by path.

@@ -33,7 +33,7 @@ pub fn check(path: &str, outline: &Outline) -> FileAudit {
     todo::check(&mut report);
     unused_imports::check(&mut report);
     report.findings.sort_by_key(|finding| finding.line);
-    FileAudit { findings: report.findings, literals: Literals::of(outline) }
+    FileAudit { findings: report.findings, literals: Literals::of(path, outline) }
 }
 
 /// A file being audited.

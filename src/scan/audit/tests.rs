@@ -94,6 +94,7 @@ fn unused_imports_are_named_at_their_own_line() {
     let found: Vec<_> =
         audit("a.ts", text).findings.into_iter().map(|found| (found.line.unwrap(), found.token)).collect();
     assert_eq!(found, [(3, "c".to_owned()), (6, "g".to_owned())]);
+    expect("a.astro", &["---\nimport type { Props, A as _A } from 'm'\n---"], &[]);
     expect("a.d.ts", &["import { a } from 'm'"], &[]);
     expect("a.js", &["export { a } from 'm'", "`import { a } from 'm'`"], &[]);
     expect("a.vue", &["<my-card/><script>import { MyCard, count } from 'm'; $count</script>"], &[]);
@@ -115,6 +116,10 @@ fn module_paths_and_the_code_between_strings_are_no_literals() {
         ("js", "import a from '../shared/module'; require('../shared/module'); import('../shared/module')"),
         ("js", "f('a', somethingRatherLong, 'b')"),
         ("go", "package a\nimport (\n\t\"encoding/base64\"\n)\nfunc a() {}"),
+        ("css", "a { font-family: 'Helvetica Neue' }"),
+        ("d.ts", "declare const a: 'streetAddress'"),
+        ("ts", "type A = 'streetAddress' | 'postalAddress'"),
+        ("py", "__all__ = [\n  'KroneckerDelta',\n]"),
         ("c", "#include \"shared/module.h\""),
         ("py", "def a():\n  '''Does the thing.'''"),
         ("rs", "#[cfg(feature = \"long-feature-name\")]"),

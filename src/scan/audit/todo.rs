@@ -11,20 +11,27 @@ const MARKERS: [&str; 4] = ["TODO", "FIXME", "XXX", "HACK"];
 const FAILURES: [&str; 6] = ["throw", "raise", "panic", "fatalError", "preconditionFailure", "error"];
 
 pub(super) fn check(report: &mut Report) {
-    let outline = report.outline;
+    let (outline, text) = (report.outline, report.outline.text());
     let mut found: Vec<_> = markers(outline).chain(stub_calls(outline)).chain(not_implemented(outline)).collect();
     found.sort_unstable();
     found.dedup_by_key(|offset| outline.line_of(*offset));
     for offset in found {
         let line = outline.line_of(offset);
+        let line_start = outline.line_starts()[line as usize - 1];
         // A note is known by its own words, so that editing the code beside it does not make it new.
         let (token, message) = match outline.span_at(offset).filter(|span| span.kind == SpanKind::Comment) {
             Some(comment) => {
-                let note = outline.text()[offset..comment.range.end].lines().next().unwrap_or_default();
-                let note = note.trim_end().trim_end_matches("*/").trim_end_matches("-->");
+                let is_marker = MARKERS.iter().any(|marker| text[offset..].starts_with(marker));
+                let start = if is_marker { offset } else { line_start.max(comment.range.start) };
+                let note = text[start..comment.range.end].lines().next().unwrap_or_default().trim_end_matches("-->");
+                let note = note.trim_matches(['/', '*', '#', ' ', '\t']);
                 (excerpt(note, 200), excerpt(note, 80))
             }
-            None => (excerpt(outline.line(line), 200), format!("stub: {}", excerpt(outline.line(line), 74))),
+            None => {
+                let near = text.floor_char_boundary(offset.saturating_sub(60)).max(line_start);
+                let stub = &outline.line(line)[near - line_start..];
+                (excerpt(outline.line(line), 200), format!("stub: {}", excerpt(stub, 80)))
+            }
         };
         report.add(TODO, Severity::Med, line, token, message);
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::{DEAD_CODE, Report, code_before};
 use crate::scan::finding::Severity;
 use crate::source::words::{all_words, find_word, word_length};
-use crate::source::{Outline, has_infix};
+use crate::source::{Language, Outline, has_infix};
 
 pub(super) fn check(report: &mut Report) {
     let outline = report.outline;
@@ -21,6 +21,9 @@ pub(super) fn check(report: &mut Report) {
         imports.chain(find_word(code, "require").filter_map(|at| require_list(outline, at))).collect();
     lists.sort_by_key(|list| list.start);
     let mut unused: HashMap<_, _> = lists.iter().flat_map(|list| bound_names(code, list.clone())).collect();
+
+    // An underscore says that it is unused on purpose, and Astro itself reads `Props`.
+    unused.retain(|name, _| !name.starts_with('_') && (*name, outline.language()) != ("Props", Language::Astro));
 
     // Few words share a first letter and a length with an import, so few are looked up.
     let shape = |word: &str| (usize::from(word.as_bytes()[0]), 1u64 << word.len().min(63));

@@ -17,6 +17,7 @@ pub(super) fn read(tokens: &Tokens, keyword: usize) -> Option<Found> {
     };
     // These go on with the function at its own depth. Python's `else:` and `after = 1` do not.
     let is_clause = |at: usize| match tokens.text(at) {
+        _ if tokens.indent(at) < tokens.indent(keyword) => false,
         "rescue" => true,
         "ensure" | "else" | "catch" | "after" => tokens.starts_line(at + 1),
         _ => false,

@@ -48,7 +48,8 @@ fn name(tokens: &Tokens, keyword: usize, language: Language) -> Option<RangeIncl
             let is_method = tokens.is_word(at) && tokens.text(at) != "func" && tokens.text(at + 1) == "(";
             return is_method.then_some(at..=at);
         }
-        (_, "(" | "interface") => return None,
+        (_, "(") if language != Language::Kotlin => return None,
+        (_, "interface") => return None,
         (_, "&") if language == Language::Php => at += 1,
         (_, "r") if tokens.text(at + 1) == "#" => at += 2,
         _ if language == Language::Kotlin => return kotlin_name(tokens, at).map(|name| name..=name),
@@ -57,7 +58,8 @@ fn name(tokens: &Tokens, keyword: usize, language: Language) -> Option<RangeIncl
     if tokens.is_word(at) {
         return Some(at..=at);
     }
-    let parameters = (at + 1..at + 4).find(|&at| matches!(tokens.text(at), "(" | "["));
+    // An operator, which ends at its parameters or at a space.
+    let parameters = (at + 1..at + 5).find(|&at| matches!(tokens.text(at), "(" | "[") || !tokens.is_attached(at));
     parameters.filter(|_| matches!(language, Language::Swift | Language::Scala)).map(|end| at..=end - 1)
 }
 
@@ -66,7 +68,11 @@ fn kotlin_name(tokens: &Tokens, mut at: usize) -> Option<usize> {
     for _ in 0..16 {
         at = tokens.skip_angles(at)?;
         match tokens.text(at) {
-            "(" => return Some(at - 1).filter(|&name| tokens.is_word(name) || tokens.text(name) == "\""),
+            "(" if tokens.text(tokens.skip(at)) == "." => at = tokens.skip(at),
+            "(" => {
+                return Some(at - 1)
+                    .filter(|&name| tokens.text(name) != "fun" && (tokens.is_word(name) || tokens.text(name) == "\""));
+            }
             text if tokens.is_word(at) || matches!(text, "." | "?" | "\"") => at += 1,
             _ => break,
         }

@@ -52,6 +52,10 @@ fn function(tokens: &Tokens, keyword: usize) -> Option<Found> {
 fn method(tokens: &Tokens, open: usize) -> Option<Found> {
     let last = block_end(tokens, open)?;
     let name = tokens.before_angles(open.checked_sub(1)?)?;
+    if tokens.text(name) == "]" {
+        let key = tokens.partner(name).filter(|&key| name - key < 8 && starts_member(tokens, key))?;
+        return Some(Found { name: key..=name, last });
+    }
     let is_name = match tokens.text(name) {
         "if" | "for" | "while" | "switch" | "catch" | "with" | "function" | "await" | "return" => false,
         text => tokens.is_word(name) || text == "\"",

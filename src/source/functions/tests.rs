@@ -146,6 +146,17 @@ fn swift() {
 }
 
 #[test]
+fn rarer_shapes_from_real_code() {
+    check("a.js", "class A {\n *[Symbol.iterator]() {\n }\n}", "[Symbol.iterator]:2-3");
+    check("a.cpp", "namespace std VISIBLE(default) {\nvoid a() try {\n} catch (...) {\n}\n}", "a:2-4");
+    check("a.java", "int await() {\n class B {\n  B() {}\n }\n}\nC requires(D d) {}", "await:1-5 B:3-3 requires:6-6");
+    check("a.kt", "fun <T> (() -> T).a() = 1\nval b = fun(x: Int) {}", "a:1-1");
+    check("a.h", "class A : public BASE(B) {\n};", "");
+    check("a.rb", "if x\n  def a; end\nelse\n  b\nend", "a:2-2");
+    check("a.swift", "func ~> <T>(a: T) {}", "~>:1-1");
+}
+
+#[test]
 fn script_blocks() {
     check("a.vue", "<p>f() {</p>\n<script>\nfunction a() {\n}\n</script>\n<style>a { b:not(c) {} }</style>", "a:3-4");
 }

@@ -15,7 +15,7 @@ fn is_specifier(word: &str) -> bool {
 /// Words that are neither a function's name nor its return type.
 fn is_statement(word: &str) -> bool {
     matches!(word, "if" | "else" | "for" | "foreach" | "while" | "do" | "switch" | "case" | "catch" | "return")
-        || matches!(word, "new" | "throw" | "await" | "goto" | "namespace" | "class" | "struct" | "enum" | "union")
+        || matches!(word, "new" | "throw" | "goto" | "namespace" | "class" | "struct" | "enum" | "union")
 }
 
 fn is_block_keyword(word: &str, language: Language) -> bool {
@@ -24,9 +24,10 @@ fn is_block_keyword(word: &str, language: Language) -> bool {
             matches!(
                 word,
                 "using" | "lock" | "fixed" | "when" | "is" | "in" | "with" | "delegate" | "and" | "or" | "not"
-            ) || matches!(word, "record" | "base" | "this" | "async" | "static")
+            ) || matches!(word, "record" | "base" | "this" | "async" | "static" | "await")
         }
         Language::Java => matches!(word, "try" | "synchronized"),
+        Language::Dart => word == "await",
         _ => false,
     }
 }
@@ -64,7 +65,13 @@ fn function(tokens: &Tokens, open: usize, language: Language, is_nested: bool) -
     let name = name(tokens, open)?;
     let word = tokens.text(*name.start());
     let is_keyword = |word| is_statement(word) || is_block_keyword(word, language);
-    if is_keyword(word) || is_specifier(word) {
+    // As in `namespace std VISIBILITY(default) {` and `class A : public BASE(B) {`.
+    let is_attribute = is_macro(word)
+        && matches!(
+            [2, 1].map(|back| tokens.text(name.start().wrapping_sub(back))),
+            ["namespace" | "class", _] | [":" | ",", "public" | "protected" | "private"]
+        );
+    if is_keyword(word) || is_specifier(word) && language != Language::Java || is_attribute {
         return None;
     }
     let head = qualified_start(tokens, *name.start());
@@ -78,16 +85,29 @@ fn function(tokens: &Tokens, open: usize, language: Language, is_nested: bool) -
         _ => tokens.is_word(head.wrapping_sub(1)) && !is_keyword(before),
     };
     // With no return type it is a constructor, unless it is a macro, an enum constant or a statement.
-    let may_construct = !is_nested && !is_macro(word) && matches!(before, "" | "{" | "}" | ";" | ":" | ")" | "\"");
+    let may_construct = (!is_nested || language == Language::Java)
+        && !is_macro(word)
+        && matches!(before, "" | "{" | "}" | ";" | ":" | ")" | "\"");
     if !(is_typed && !(is_nested && is_macro(word)) || may_construct) {
         return None;
     }
     let body = body(tokens, open, close, language)?;
     let last = match tokens.text(body) {
+        "{" if tokens.before(body) == "try" => last_handler(tokens, tokens.partner(body)?),
         "{" => tokens.partner(body)?,
         _ => tokens.siblings(body).find(|&at| matches!(tokens.text(at), ";" | "}")).unwrap_or(tokens.len() - 1),
     };
     Some((Found { name, last }, body))
+}
+
+/// The end of the `catch (…) {…}` blocks after a C++ body that is itself a `try`.
+fn last_handler(tokens: &Tokens, mut last: usize) -> usize {
+    while let Some(end) =
+        tokens.partner(tokens.skip(last + 2)).filter(|&end| end > last && tokens.text(last + 1) == "catch")
+    {
+        last = end;
+    }
+    last
 }
 
 fn name(tokens: &Tokens, open: usize) -> Option<RangeInclusive<usize>> {
@@ -142,7 +162,9 @@ fn body(tokens: &Tokens, open: usize, close: usize, language: Language) -> Optio
 
 /// Parameters as in `int add(a, b) int a; int b; {`.
 fn names_only(tokens: &Tokens, open: usize, close: usize) -> bool {
-    tokens.is_word(close + 1) && (open + 2..close).step_by(2).all(|at| tokens.text(at) == ",")
+    tokens.is_word(close + 1)
+        && close - open < LOOKAHEAD
+        && (open + 2..close).step_by(2).all(|at| tokens.text(at) == ",")
 }
 
 /// `- (void)name:(int)first other:(int)second {`

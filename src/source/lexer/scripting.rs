@@ -128,8 +128,9 @@ fn names_operator(lexer: &Lexer) -> bool {
 fn ruby_expects_value(lexer: &Lexer) -> bool {
     let before = lexer.before().iter().rfind(|&&byte| byte != b' ' && byte != b'\t').copied().unwrap_or(b'\n');
     let is_argument = is_word_byte(before) && lexer.peek(-1) == b' ' && !matches!(lexer.peek(1), b' ' | b'=' | b'\n');
-    let follows_bang = before == b'!' && lexer.peek(-1) == b' ';
-    !names_operator(lexer) && (before == b'\n' || is_argument || follows_bang || lexer.expects_value(RUBY_BEFORE_VALUE))
+    let follows_operator = matches!(before, b'!' | b'<') && lexer.peek(-1) == b' ';
+    !names_operator(lexer)
+        && (before == b'\n' || is_argument || follows_operator || lexer.expects_value(RUBY_BEFORE_VALUE))
 }
 
 pub fn ruby_command(lexer: &mut Lexer) -> bool {

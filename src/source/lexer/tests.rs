@@ -75,6 +75,7 @@ fn ruby_and_elixir() {
         "a.rb",
         &["split /no'/", "a / yes / b", "\"#{yes} # no\"", "=begin\nno\n=end", "def /(yes)", "a.b? ? yes : 'no'"],
     );
+    check("a.rb", &["yes << %(no's #{yes})"]);
     check("a.ex", &["~r/no\"/ <> yes", "~S\"\"\"\n#{no}\n\"\"\"", "?\" + yes"]);
 }
 
