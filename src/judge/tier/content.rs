@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use super::changed::Changed;
 use super::phrases::{Hit, Phrases, Token, tokens};
 use super::role::has;
-use super::sheet::Sheet;
+use super::sheet::{BUILD_CONSTRAINT, Sheet};
 use super::signals::{Fires, SIGNALS, Scope, Signal, VAGUE};
 use super::{Item, Sighting, Weight, danger};
+use crate::source::file_name;
 use crate::source::words::all_words;
 
 static TABLE: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(SIGNALS.iter().map(|signal| signal.phrases)));
@@ -24,6 +25,7 @@ const LONG_LINE: usize = 1000;
 
 pub fn sightings(path: &str, sides: [&Sheet; 2], edits: &[Vec<Changed>]) -> Vec<Sighting> {
     let path_topics = topics(path);
+    let guards_access = is_about_access(file_name(path));
     let mut found = Vec::new();
     for edit in edits {
         let hits: Vec<_> = edit.iter().map(|changed| hits(changed.sheet(sides), changed.line)).collect();
@@ -42,6 +44,7 @@ pub fn sightings(path: &str, sides: [&Sheet; 2], edits: &[Vec<Changed>]) -> Vec<
                     Fires::Added if changed.removed => false,
                     Fires::Removed if !changed.removed => false,
                     Fires::Counted => is_counted,
+                    Fires::Dropped => is_counted && changed.removed,
                     Fires::Hint(_) | Fires::Within(_) if sheet.raw(changed.line).len() > LONG_LINE => false,
                     _ if sheet.raw(changed.line).len() > LONG_LINE => is_counted,
                     Fires::Added | Fires::Removed | Fires::Touched | Fires::Subject => true,
@@ -52,12 +55,15 @@ pub fn sightings(path: &str, sides: [&Sheet; 2], edits: &[Vec<Changed>]) -> Vec<
             let mut rows: Vec<_> = hits.iter().filter(fires).map(|hit| hit.list).collect();
             rows.sort_unstable();
             rows.dedup_by_key(|row| SIGNALS[*row].item);
+            if sheet.bare(changed.line).starts_with(BUILD_CONSTRAINT) {
+                found.push(changed.sighting(Item::Delivery, Weight::Plain, "changes when the file is built"));
+            }
             let danger = danger::on_line(sheet, changed);
             found.extend(danger.map(|reason| changed.sighting(Item::Security, Weight::Grave, reason)));
             found.extend(rows.into_iter().map(|row| sighted(changed, &SIGNALS[row])));
         }
         if found.len() == before {
-            found.extend(edit.iter().filter_map(|changed| by_context(changed.sheet(sides), changed)));
+            found.extend(edit.iter().filter_map(|changed| by_context(changed.sheet(sides), changed, guards_access)));
         }
     }
     found
@@ -68,17 +74,23 @@ fn topics(text: &str) -> Vec<usize> {
     TOPICS.find(&tokens(text)).map(|hit| hit.list).collect()
 }
 
+fn is_about_access(name: &str) -> bool {
+    topics(name).iter().any(|&row| matches!(SIGNALS[row].fires, Fires::Hint(_)))
+}
+
 /// A line that shows nothing itself may steer, or be part of, something that does.
-fn by_context(sheet: &Sheet, changed: &Changed) -> Option<Sighting> {
+fn by_context(sheet: &Sheet, changed: &Changed, guards_access: bool) -> Option<Sighting> {
     let function = sheet.function_name(changed.line);
     let subject = TABLE.find(&tokens(function)).map(|hit| &SIGNALS[hit.list]).find(|row| row.fires == Fires::Subject);
     if let Some(signal) = subject.filter(|_| !is_chatter(sheet.code(changed.line))) {
         return Some(changed.sighting(signal.item, Weight::Context, &format!("{} in {function}", signal.reason)));
     }
-    if sheet.is_condition(changed.line)
-        && topics(function).iter().any(|&row| matches!(SIGNALS[row].fires, Fires::Hint(_)))
-    {
-        return Some(changed.sighting(Item::Security, Weight::Context, &format!("changes a condition in {function}")));
+    if sheet.is_condition(changed.line) && (guards_access || is_about_access(function)) {
+        return Some(changed.sighting(
+            Item::Security,
+            Weight::Context,
+            "changes a condition in sign-in or access logic",
+        ));
     }
     let related = sheet.related(changed.line).into_iter().filter(|&line| sheet.raw(line).len() <= LONG_LINE);
     let signal = related

@@ -1,4 +1,4 @@
-//! Dangers that lie in the shape of an added line rather than in its words.
+//! Dangers that lie in the shape of a line rather than in its words.
 
 use std::sync::LazyLock;
 
@@ -12,15 +12,16 @@ static SHELL: LazyLock<Phrases> = LazyLock::new(|| Phrases::new([SHELLS]));
 static SECRET_NAME: LazyLock<Phrases> = LazyLock::new(|| Phrases::new([SECRET_NAMES]));
 
 const JOINS: [&str; 13] =
-    ["${", "#{", "\" +", "' +", "\"+", "'+", "\" %", "' %", ".format(", "Sprintf(", "format!(", "\" . $", "' . $"];
+    ["${", "#{", "\" +", "' +", "\"+", "'+", "\" %", "' %", ".format(", "printf(", "format!(", "\" . $", "' . $"];
 const TEMPLATES: [&str; 3] = ["f\"", "f'", "$\""];
 
 pub fn on_line(sheet: &Sheet, changed: &Changed) -> Option<&'static str> {
     let line = sheet.bare(changed.line);
+    let builds_command = || is_composed(line) && calls_shell(sheet, changed.line);
     match () {
-        _ if changed.removed => None,
+        _ if changed.removed => builds_command().then_some("changes code that builds a shell command from values"),
         _ if holds_secret(line) || assigns_secret(line, sheet.has_bare_values) => Some("holds a secret"),
-        _ if is_composed(line) && calls_shell(sheet, changed.line) => Some("builds a shell command from values"),
+        _ if builds_command() => Some("builds a shell command from values"),
         _ if is_composed(line) && splices_condition(line) => Some("builds a query from values"),
         _ => changed.cites_advisory.then_some("answers a security advisory"),
     }

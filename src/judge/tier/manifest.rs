@@ -55,7 +55,7 @@ fn kinds_of_lines(sheet: &Sheet) -> Vec<Option<usize>> {
         let indent = sheet.indent(line);
         blocks.truncate(blocks.partition_point(|block| block.0 < indent));
         let own = KEY.find(&tokens(key_of(text))).map(|hit| hit.list).min();
-        if indent == 0 && text.starts_with('[') {
+        if indent == 0 && is_section(text) {
             section = own;
         }
         let kind = blocks.last().and_then(|block| block.1).or(section).or(own);
@@ -65,9 +65,13 @@ fn kinds_of_lines(sheet: &Sheet) -> Vec<Option<usize>> {
     (0..sheet.len()).map(kind_of_line).collect()
 }
 
+fn is_section(text: &str) -> bool {
+    text.starts_with('[') && text.ends_with(']')
+}
+
 /// The part of a line that says what it sets. A value such as a description has no say.
 fn key_of(text: &str) -> &str {
-    let holds_more_keys = text.starts_with('{') || text.starts_with("setup(");
+    let holds_more_keys = text.starts_with('{') || text.starts_with("setup(") || is_section(text);
     match text.strip_prefix('"') {
         _ if holds_more_keys => text,
         Some(quoted) => {

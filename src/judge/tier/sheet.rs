@@ -8,6 +8,8 @@ use super::role::has;
 use crate::source::words::all_words;
 use crate::source::{Function, Language, Outline, SpanKind, file_name};
 
+/// Go writes this directive as a comment.
+pub const BUILD_CONSTRAINT: &str = "//go:build";
 pub const LONGEST_NAME: usize = 200;
 /// How many lines away a related line may be.
 const NEAR: usize = 4;
@@ -29,7 +31,9 @@ impl<'a> Sheet<'a> {
     pub fn new(path: &str, text: &'a str) -> Option<Self> {
         let outline = Outline::new(path, text).or_else(|| Outline::new(stand_in(path, text), text))?;
         let mut bare = String::with_capacity(text.len());
-        for span in outline.spans_of(SpanKind::Comment) {
+        for span in
+            outline.spans_of(SpanKind::Comment).filter(|span| !text[span.range.clone()].starts_with(BUILD_CONSTRAINT))
+        {
             bare += &text[bare.len()..span.range.start];
             bare.extend(text[span.range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
         }

@@ -27,6 +27,8 @@ pub enum Fires {
     Subject,
     /// When an edit brings the phrase in or takes it out, but not when it alters the rest of the line.
     Counted,
+    /// When an edit takes the phrase out.
+    Dropped,
     /// Only with support: another phrase of the row on the line, or one of these topics in the path or function name.
     Hint(&'static str),
     /// Only with one of these topics in the path or function name.
@@ -85,6 +87,8 @@ pub const SIGNALS: &[Signal] = &[
     row(Data, Plain, Removed, Code, "changes a stored format",
         "json . dump (, pickle . dump, struct . pack, yaml . dump (, yaml . safe dump (, write file … json . stringify, \
          storage . set item (, . writerow (, dict writer (, bincode : : serialize, to writer (, to writer pretty ("),
+    row(Data, Plain, Dropped, Code, "changes a validation",
+        "validate (, validate # … (, . validate !, . full clean (, . is valid (, . safe parse (, schema . parse (, ^validates"),
     row(Data, Plain, Subject, Code, "migrates stored data", "migrate, run migration*, apply migration*, backfill"),
     row(Data, Plain, Touched, Code, "changes a stored schema",
         "= models . … field (, models . foreign key (, = db . column (, = column (, mapped column (, @ column, \
@@ -95,7 +99,7 @@ pub const SIGNALS: &[Signal] = &[
         "rmtree (, os . remove (, os . remove all (, unlink (, unlink sync (, rm sync (, fs . rm (, promises . rm (, \
          rmdir (, rmdir sync (, rimraf (, remove dir all (, remove file (, remove dir (, utils . rm, file . delete (, \
          files . delete, directory . delete (, delete recursively (, remove item ( at, ftruncate (, os . truncate (, \
-         fs . remove (, fs . remove sync (, empty dir sync ("),
+         fs . remove (, disk . remove (, storage . delete (, fs . remove sync (, empty dir sync ("),
     row(Data, Plain, Counted, Statement, "deletes files", "rm - rf, rm - fr, rm - r, git reset - - hard, git push - - force"),
     row(Data, Plain, Counted, Code, "changes how writes are kept whole",
         "fsync (, fsync sync (, fdatasync (, . sync all (, os . replace (, transaction . atomic, begin transaction, \
@@ -152,10 +156,12 @@ pub const SIGNALS: &[Signal] = &[
         "csrf, xsrf, cors, forgery, content security policy, allow origin, allowed origins, allow origins, allowed hosts, \
          trusted hosts, trusted proxies, trust proxy, http only, httponly, same site, samesite, cookie secure, \
          strict transport, x frame options, sanitiz*, sanitis*, escape html, html escape, \
-         html . escape, escape string (, escape shell, htmlentities, htmlspecialchars, escapeshellarg, shlex . quote, dom purify, xss, ssrf, path traversal, \
+         html . escape, escape (, escape # … (, pre escape, addslashes, addcslashes, \
+         htmlentities, htmlspecialchars, escapeshellarg, shlex . quote, dom purify, xss, ssrf, path traversal, \
          safe join, secure join, is relative to (, commonpath (, realpath (, eval symlinks (, \
          safe path, safe url, safe redirect, safe scheme, valid host, \
-         is trusted, untrusted, permitted classes, rate limit, rate limiter, rate control, sandbox*, seccomp, \
+         is safe, insecure, is allowed, allow remote, allow redirects, is local url, is private ip, \
+         is loopback, is symbolic link, is trusted, untrusted, permitted classes, rate limit, rate limiter, rate control, sandbox*, seccomp, \
          external entities, resolve entities, external general entities, disallow doctype, _ _ proto _ _, \
          node integration, context isolation, privileged, allow privilege escalation"),
     row(Security, Plain, Counted, Code, "changes file or process rights",
@@ -202,7 +208,7 @@ pub const VAGUE: &str = "token tokens session role roles scope scopes signature 
 
 const ACCESS: &str = "auth, authn, authz, authenticat*, authoriz*, security, login, logout, signin, sign in, \
     password, passwords, permission, permissions, oauth, jwt, credential*, secrets, acl, rbac, \
-    policies, guards, crypto, tls, ssl";
+    policies, guards, crypto, tls, ssl, signer, sandbox*, sanitiz*";
 const PARALLELISM: &str = "lock, locks, lockfile, filelock, mutex, semaphore, thread, threads, concurren*, parallel, race, \
     pool, worker, workers, scheduler";
 
@@ -210,7 +216,7 @@ const PARALLELISM: &str = "lock, locks, lockfile, filelock, mutex, semaphore, th
 pub const ADVISORIES: [&str; 3] = ["CVE-20", "GHSA-", "RUSTSEC-20"];
 
 /// Calls that hand their first argument to a shell. They are a risk when that argument is put together at run time.
-pub const SHELLS: &str = "os . system (, os . popen (, ^system (, ^popen (, ^exec (, exec sync (, exec async (, \
+pub const SHELLS: &str = "command = sprintf (, cmd = sprintf (, os . system (, os . popen (, ^system (, ^popen (, ^exec (, exec sync (, exec async (, \
     process . exec (, runtime ( ) . exec (, getoutput (, sh … - c, bash … - c";
 
 /// Lines that declare a command-line flag, a route or a stored name in their first string.
