@@ -71,7 +71,9 @@ fn offers_wanted(files: &[&FileRisk]) -> HashMap<(u64, bool), usize> {
     let mut offers: HashMap<_, _> =
         candidates.filter_map(|candidate| Some(((candidate.mark?, !candidate.risk.removed), 0))).collect();
     for offer in files.iter().flat_map(|file| &file.offers) {
-        offers.entry(*offer).and_modify(|count| *count += 1);
+        if let Some(count) = offers.get_mut(offer) {
+            *count += 1;
+        }
     }
     offers
 }

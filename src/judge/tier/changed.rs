@@ -54,10 +54,7 @@ pub fn changed_lines(sides: [&Sheet; 2], edits: &[Edit]) -> Vec<Vec<Changed>> {
     let of_edit = |edit: &Edit| {
         let [old, new] = [(sides[0], &edit.old), (sides[1], &edit.new)].map(|(sheet, lines)| {
             let lines = lines.clone().filter(|&line| !sheet.is_test(line));
-            lines
-                .map(|line| (line, sheet.essence(line).collect::<Vec<_>>()))
-                .filter(|(_, text)| !text.is_empty())
-                .collect::<Vec<_>>()
+            lines.map(|line| (line, sheet.essence(line))).filter(|(_, text)| !text.is_empty()).collect::<Vec<_>>()
         });
         if old.iter().flat_map(|(_, text)| text).eq(new.iter().flat_map(|(_, text)| text)) {
             return Vec::new();

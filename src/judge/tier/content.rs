@@ -86,11 +86,8 @@ fn by_context(sheet: &Sheet, changed: &Changed, guards_access: bool) -> Option<S
         return Some(changed.sighting(signal.item, Weight::Context, &format!("{} in {function}", signal.reason)));
     }
     if sheet.is_condition(changed.line) && (guards_access || is_about_access(function)) {
-        return Some(changed.sighting(
-            Item::Security,
-            Weight::Context,
-            "changes a condition in sign-in or access logic",
-        ));
+        let reason = "changes a condition in sign-in or access logic";
+        return Some(changed.sighting(Item::Security, Weight::Context, reason));
     }
     let related = sheet.related(changed.line).into_iter().filter(|&line| sheet.raw(line).len() <= LONG_LINE);
     let signal = related
@@ -129,10 +126,9 @@ fn sighted(changed: &Changed, signal: &Signal) -> Sighting {
 
 /// `token` and `tokens` are one hint.
 fn supports(one: &Hit, other: &Hit) -> bool {
-    one.list == other.list
-        && !(has(VAGUE, one.phrase) && has(VAGUE, other.phrase))
-        && !one.phrase.starts_with(other.phrase)
-        && !other.phrase.starts_with(one.phrase)
+    let is_same = one.phrase.starts_with(other.phrase) || other.phrase.starts_with(one.phrase);
+    let are_vague = has(VAGUE, one.phrase) && has(VAGUE, other.phrase);
+    one.list == other.list && !is_same && !are_vague
 }
 
 fn hits(sheet: &Sheet, line: usize) -> Vec<Hit> {

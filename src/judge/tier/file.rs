@@ -7,7 +7,7 @@ use super::{Item, Risk, Sighting, Tier, Weight, content, exports, manifest, mask
 use crate::scan::delta::{Delta, Side};
 
 /// How many risks of one item are kept in case the first ones turn out to be moves.
-const KEPT: usize = 200;
+const KEPT: usize = 64;
 /// The same for risks that no move can cancel.
 const KEPT_FIXED: usize = 3;
 const REGULAR: u32 = 0o100644;

@@ -36,9 +36,10 @@ const AGENT_WORDS: &str = "agent skill prompt rule command workflow runtime inst
 const ASIDE_FOLDERS: &str = "docs doc examples example samples benches benchmarks";
 const INERT_FOLDERS: &str = "fixtures testdata locales locale i18n";
 const INERT: &str = "txt css scss sass less svg po pot csv tsv map snap log mdc strings xlf arb patch diff";
-const REQUIREMENTS: &str = "go.mod go.work gemfile pipfile podfile cartfile brewfile libs.versions.toml packages.config \
-    directory.packages.props .gitmodules .tool-versions .nvmrc .node-version .python-version .ruby-version \
-    rust-toolchain rust-toolchain.toml environment.yml environment.yaml conanfile.txt pnpm-workspace.yaml .npmrc";
+const REQUIREMENTS: &str = "go.mod go.work gemfile pipfile podfile cartfile brewfile libs.versions.toml \
+    packages.config directory.packages.props .gitmodules .tool-versions .nvmrc .node-version .python-version \
+    .ruby-version rust-toolchain rust-toolchain.toml environment.yml environment.yaml conanfile.txt \
+    pnpm-workspace.yaml .npmrc";
 const MANIFESTS: &str = "package.json composer.json cargo.toml pyproject.toml setup.py setup.cfg pom.xml build.gradle \
     build.gradle.kts package.swift pubspec.yaml deno.json vcpkg.json cmakelists.txt mix.exs build.sbt chart.yaml \
     makefile justfile";
@@ -47,12 +48,13 @@ const LOCKS: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum
 const CI: &str = ".gitlab-ci.yml .travis.yml jenkinsfile azure-pipelines.yml bitbucket-pipelines.yml appveyor.yml \
     .drone.yml cloudbuild.yaml buildspec.yml action.yml action.yaml dependabot.yml renovate.json";
 const CI_FOLDERS: &str = ".circleci .buildkite .woodpecker .ci ci";
-const DEPLOYMENT: &str = "procfile fly.toml vercel.json netlify.toml render.yaml serverless.yml wrangler.toml app.yaml \
-    nginx.conf caddyfile vagrantfile kustomization.yaml skaffold.yaml compose.yml compose.yaml pkgbuild fastfile";
-const DEPLOYMENT_FOLDERS: &str =
-    "deploy deployment deployments k8s kubernetes helm charts ansible terraform infra debian";
-const RELEASE_WORDS: &str =
-    "install installer uninstall postinstall preinstall deploy release releaserc goreleaser publish";
+const DEPLOYMENT: &str = "procfile fly.toml vercel.json netlify.toml render.yaml serverless.yml wrangler.toml \
+    app.yaml nginx.conf caddyfile vagrantfile kustomization.yaml skaffold.yaml compose.yml compose.yaml pkgbuild \
+    fastfile";
+const DEPLOYMENT_FOLDERS: &str = "deploy deployment deployments k8s kubernetes helm charts ansible terraform infra \
+    debian";
+const RELEASE_WORDS: &str = "install installer uninstall postinstall preinstall deploy release releaserc goreleaser \
+    publish";
 const SCRIPTS: &str = "sh bash zsh ps1 bat cmd";
 const SETTINGS: &str = "json jsonc yaml yml toml ini cfg conf properties env xml plist";
 

@@ -132,17 +132,27 @@ impl<'a> Sheet<'a> {
         self.outline.line_starts().get(line).copied().unwrap_or(self.bare.len())
     }
 
-    /// What is left of a line when formatting is set aside.
-    pub fn essence(&self, line: usize) -> impl Iterator<Item = u8> {
-        let bytes = self.bare(line).bytes().filter(|byte| !byte.is_ascii_whitespace() && !b",;".contains(byte));
-        bytes.map(|byte| if byte == b'\'' { b'"' } else { byte })
+    /// What is left of a line when formatting and the wording of messages are set aside.
+    pub fn essence(&self, line: usize) -> Vec<u8> {
+        let mut essence = Vec::new();
+        let mut column = 0;
+        for piece in self.bare(line).split(['"', '\'']) {
+            if column > 0 {
+                essence.push(b'"');
+            }
+            if !is_sentence(piece) || self.literal_at(line, column).is_none() {
+                essence.extend(piece.bytes().filter(|byte| !byte.is_ascii_whitespace() && !b",;".contains(byte)));
+            }
+            column += piece.len() + 1;
+        }
+        essence
     }
 
     /// A digest of the own lines of each function, by name.
     pub fn bodies(&self) -> HashMap<&str, u64> {
         let mut bodies = HashMap::new();
         for line in 0..self.len() {
-            let essence: Vec<_> = self.essence(line).collect();
+            let essence = self.essence(line);
             if let Some(function) = self.function(line).filter(|_| !essence.is_empty()) {
                 let body: &mut u64 = bodies.entry(function.name).or_default();
                 *body = mark_of((*body, essence));
@@ -150,6 +160,14 @@ impl<'a> Sheet<'a> {
         }
         bodies
     }
+}
+
+fn is_sentence(text: &str) -> bool {
+    let mut letters = text.chars();
+    letters.next().is_some_and(char::is_uppercase)
+        && letters.next().is_some_and(char::is_lowercase)
+        && letters.all(|c| c.is_alphabetic() || " .,!?".contains(c))
+        && text.trim_end().contains(' ')
 }
 
 fn number(line: usize) -> u32 {

@@ -73,22 +73,24 @@ pub const SIGNALS: &[Signal] = &[
         "alter table, alter column, alter type, rename column, rename table, create table, create unique index, \
          drop index, pragma user version"),
     row(Data, Grave, Counted, Code, "deletes stored records",
-        ". delete ( ), delete many (, . delete one (, . delete all, . destroy all, . delete by id (, and delete (, bulk delete (, \
-         query … . delete (, where … delete (, where … . del (, \
-         session . delete (, db . delete (, db . … . delete (, prisma . … . delete (, repository . delete, \
-         repo . delete, . destroy !, . destroy ( { where, . remove range (, execute delete, diesel : : delete, \
-         delete object (, delete objects (, delete object command, delete bucket, delete item (, delete doc (, \
-         . flushall (, . flushdb (, . flush all (, . flush db (, redis . del, redis . delete (, \
-         storage . clear (, . drop all (, . drop database (, . drop collection (, . drop table, delete database ("),
+        ". delete ( ), delete many (, . delete one (, . delete all, . destroy all, . delete by id (, and delete (, \
+         bulk delete (, query … . delete (, where … delete (, where … . del (, session . delete (, db . delete (, \
+         db . … . delete (, prisma . … . delete (, repository . delete, repo . delete, . destroy !, \
+         . destroy ( { where, . remove range (, execute delete, diesel : : delete, delete object (, delete objects (, \
+         delete object command, delete bucket, delete item (, delete doc (, . flushall (, . flushdb (, . flush all (, \
+         . flush db (, redis . del, redis . delete (, storage . clear (, . drop all (, . drop database (, \
+         . drop collection (, . drop table, delete database ("),
     row(Data, Plain, Counted, Code, "rewrites stored records",
         "update many (, . update all, bulk update (, objects … . update (, . replace one (, . update column, \
-         . update columns, . bulk write (, execute update async (, . update one (, \
-         and update (, db . update (, prisma . … . update (, prisma . … . upsert ("),
+         . update columns, . bulk write (, execute update async (, . update one (, and update (, db . update (, \
+         prisma . … . update (, prisma . … . upsert ("),
     row(Data, Plain, Removed, Code, "changes a stored format",
-        "json . dump (, pickle . dump, struct . pack, yaml . dump (, yaml . safe dump (, write file … json . stringify, \
-         storage . set item (, . writerow (, dict writer (, bincode : : serialize, to writer (, to writer pretty ("),
+        "json . dump (, pickle . dump, struct . pack, yaml . dump (, yaml . safe dump (, \
+         write file … json . stringify, storage . set item (, . writerow (, dict writer (, bincode : : serialize, \
+         to writer (, to writer pretty ("),
     row(Data, Plain, Dropped, Code, "changes a validation",
-        "validate (, validate # … (, . validate !, . full clean (, . is valid (, . safe parse (, schema . parse (, ^validates"),
+        "validate (, validate # … (, . validate !, . full clean (, . is valid (, . safe parse (, schema . parse (, \
+         ^validates"),
     row(Data, Plain, Subject, Code, "migrates stored data", "migrate, run migration*, apply migration*, backfill"),
     row(Data, Plain, Touched, Code, "changes a stored schema",
         "= models . … field (, models . foreign key (, = db . column (, = column (, mapped column (, @ column, \
@@ -100,7 +102,8 @@ pub const SIGNALS: &[Signal] = &[
          rmdir (, rmdir sync (, rimraf (, remove dir all (, remove file (, remove dir (, utils . rm, file . delete (, \
          files . delete, directory . delete (, delete recursively (, remove item ( at, ftruncate (, os . truncate (, \
          fs . remove (, disk . remove (, storage . delete (, fs . remove sync (, empty dir sync ("),
-    row(Data, Plain, Counted, Statement, "deletes files", "rm - rf, rm - fr, rm - r, git reset - - hard, git push - - force"),
+    row(Data, Plain, Counted, Statement, "deletes files",
+        "rm - rf, rm - fr, rm - r, git reset - - hard, git push - - force"),
     row(Data, Plain, Counted, Code, "changes how writes are kept whole",
         "fsync (, fsync sync (, fdatasync (, . sync all (, os . replace (, transaction . atomic, begin transaction, \
          . rollback (, . begin tx ("),
@@ -109,16 +112,17 @@ pub const SIGNALS: &[Signal] = &[
          payment intent . create (, transfers . create (, payouts . create ("),
 
     row(Security, Grave, Touched, Keys, "changes certificate checks",
-        "insecure skip verify, reject unauthorized, verify = false, verify ssl, ssl verify, cert none, check hostname, \
-         verify none, verify peer, verifypeer, verifyhost, accept invalid certs, accept invalid hostnames, \
-         unverified context, hostname verifier, trust manager, trust all, certificate validation callback, \
-         custom validation callback, sslmode, verify mode, cert reqs"),
+        "insecure skip verify, reject unauthorized, verify = false, verify ssl, ssl verify, cert none, \
+         check hostname, verify none, verify peer, verifypeer, verifyhost, accept invalid certs, \
+         accept invalid hostnames, unverified context, hostname verifier, trust manager, trust all, \
+         certificate validation callback, custom validation callback, sslmode, verify mode, cert reqs"),
     row(Security, Grave, Added, Code, "runs text as code",
         "^eval (, ^exec ( compile, new function (, run in new context (, run in this context (, instance eval (, \
          class eval (, create function ( $"),
     row(Security, Grave, Counted, Code, "deserialises unsafely",
-        "pickle . load, pickle . loads, marshal . load, marshal . loads, yaml . unsafe load, yaml . load ( … yaml . loader, \
-         ^unserialize (, object input stream (, binary formatter, enable default typing"),
+        "pickle . load, pickle . loads, marshal . load, marshal . loads, yaml . unsafe load, \
+         yaml . load ( … yaml . loader, ^unserialize (, object input stream (, binary formatter, \
+         enable default typing"),
     row(Security, Grave, Counted, Code, "runs a command through a shell",
         "shell = true, shell : true, ^shell exec (, ^passthru (, use shell execute = true"),
     row(Security, Grave, Counted, Keys, "writes markup without escaping",
@@ -128,15 +132,16 @@ pub const SIGNALS: &[Signal] = &[
     row(Security, Grave, Added, Anywhere, "holds a private key",
         "begin private key, begin rsa private key, begin ec private key, begin openssh private key"),
     row(Security, Plain, Subject, Keys, "changes an access check",
-        "has permission*, has perm, check permission*, require permission*, requires permission*, permission required, \
-         permission classes, permission denied (, has role, has any role, require role, requires role*, roles allowed, \
-         check role, is admin, require admin, admin required, admin only, is superuser, is staff, login required, \
-         require login, require auth, requires auth, require user, check auth, auth required, ensure logged in, \
-         authenticat*, unauthenticat*, authoriz*, authoris*, unauthoriz*, auth guard, auth middleware, use guards, \
-         allow anonymous, allow any, permit all, has authority, can access, has access, check access, access denied, \
-         access control, is owner, status forbidden, status . forbidden, status code : : forbidden, response forbidden, \
-         forbidden error, forbidden exception, status ( 401, status ( 403, abort ( 401, abort ( 403, code = 401, \
-         code = 403, allowed to ?, row level security"),
+        "has permission*, has perm, check permission*, require permission*, requires permission*, \
+         permission required, permission classes, permission denied (, has role, has any role, require role, \
+         requires role*, roles allowed, check role, is admin, require admin, admin required, admin only, \
+         is superuser, is staff, login required, require login, require auth, requires auth, require user, \
+         check auth, auth required, ensure logged in, authenticat*, unauthenticat*, authoriz*, authoris*, \
+         unauthoriz*, auth guard, auth middleware, use guards, allow anonymous, allow any, permit all, has authority, \
+         can access, has access, check access, access denied, access control, is owner, status forbidden, \
+         status . forbidden, status code : : forbidden, response forbidden, forbidden error, forbidden exception, \
+         status ( 401, status ( 403, abort ( 401, abort ( 403, code = 401, code = 403, allowed to ?, \
+         row level security"),
     row(Security, Plain, Touched, Statement, "changes database rights",
         "grant all, grant select, grant insert, grant update, grant usage, revoke … on … from, create policy, \
          drop policy, alter policy, create role, alter role, security definer"),
@@ -145,55 +150,58 @@ pub const SIGNALS: &[Signal] = &[
          refresh token, auth token, api token, id token, session token, reset token, bearer, jwt, jwk, jwks, oauth, \
          oauth2, oidc, saml, totp, passphrase, password hash, hash password, hashed password, check password, \
          verify password, validate password, compare password, set password, reset password, change password, \
-         password = =, password ! =, password . length, len ( password, \
-         min password, password min, verify token, validate token, revoke token, session secret, webhook secret, \
-         secrets ., keychain, keyring, key store, keystore"),
+         password = =, password ! =, password . length, len ( password, min password, password min, verify token, \
+         validate token, revoke token, session secret, webhook secret, secrets ., keychain, keyring, key store, \
+         keystore"),
     row(Security, Plain, Subject, Code, "changes cryptography",
         "bcrypt, scrypt, argon2, pbkdf2, hmac, encrypt, decrypt, cipher, cipheriv, ciphers, compare digest, \
          timing safe, constant time, secure compare, hash equals, verify signature, check signature, secure random, \
-         x509, certs, public key, ssl context, tls config, tls . config, tls version, version tls12, version tls10, version tls11"),
+         x509, certs, public key, ssl context, tls config, tls . config, tls version, version tls12, version tls10, \
+         version tls11"),
     row(Security, Plain, Subject, Keys, "changes a guard",
-        "csrf, xsrf, cors, forgery, content security policy, allow origin, allowed origins, allow origins, allowed hosts, \
-         trusted hosts, trusted proxies, trust proxy, http only, httponly, same site, samesite, cookie secure, \
-         strict transport, x frame options, sanitiz*, sanitis*, escape html, html escape, \
-         html . escape, escape (, escape # … (, pre escape, addslashes, addcslashes, \
-         htmlentities, htmlspecialchars, escapeshellarg, shlex . quote, dom purify, xss, ssrf, path traversal, \
-         safe join, secure join, is relative to (, commonpath (, realpath (, eval symlinks (, \
-         safe path, safe url, safe redirect, safe scheme, valid host, \
-         is safe, insecure, is allowed, allow remote, allow redirects, is local url, is private ip, \
-         is loopback, is symbolic link, is trusted, untrusted, permitted classes, rate limit, rate limiter, rate control, sandbox*, seccomp, \
-         external entities, resolve entities, external general entities, disallow doctype, _ _ proto _ _, \
-         node integration, context isolation, privileged, allow privilege escalation"),
+        "csrf, xsrf, cors, forgery, content security policy, allow origin, allowed origins, allow origins, \
+         allowed hosts, trusted hosts, trusted proxies, trust proxy, http only, httponly, same site, samesite, \
+         cookie secure, strict transport, x frame options, sanitiz*, sanitis*, escape html, html escape, \
+         html . escape, escape (, escape # … (, pre escape, addslashes, addcslashes, htmlentities, htmlspecialchars, \
+         escapeshellarg, shlex . quote, dom purify, xss, ssrf, path traversal, safe join, secure join, \
+         is relative to (, commonpath (, realpath (, eval symlinks (, safe path, safe url, safe redirect, \
+         safe scheme, valid host, is safe, insecure, is allowed, allow remote, allow redirects, is local url, \
+         is private ip, is loopback, is symbolic link, is trusted, untrusted, permitted classes, rate limit, \
+         rate limiter, rate control, sandbox*, seccomp, external entities, resolve entities, \
+         external general entities, disallow doctype, _ _ proto _ _, node integration, context isolation, privileged, \
+         allow privilege escalation"),
     row(Security, Plain, Counted, Code, "changes file or process rights",
-        "chmod, fchmod, chown, fchown, lchown, umask, setuid, setgid, seteuid, chroot, set permissions (, \
-         o nofollow, cloexec"),
+        "chmod, fchmod, chown, fchown, lchown, umask, setuid, setgid, seteuid, chroot, set permissions (, o nofollow, \
+         cloexec"),
     row(Security, Context, Hint(ACCESS), Keys, "changes sign-in or access logic",
         "password, passwd, secret, token, tokens, session, cookie, role, roles, permission, permissions, admin, \
          expir*, ttl, login, logout, signature, nonce, salt, scope, scopes, auth, allowlist, whitelist, denylist, \
          lockout, certificate, acl, md5, sha1"),
-    row(Security, Context, Within("session, sessions, cookie, cookies, token, tokens"), Code, "changes how long access lasts",
+    row(Security, Context, Within(SESSIONS), Code, "changes how long access lasts",
         "expir*, ttl, max age, lifetime, revoke, revoked, regenerate"),
-    row(Security, Context, Within(ACCESS), Code, "changes what is refused", "^raise, ^throw, ^deny, ^reject, return true, return false"),
+    row(Security, Context, Within(ACCESS), Code, "changes what is refused",
+        "^raise, ^throw, ^deny, ^reject, return true, return false"),
 
     row(Concurrency, Plain, Counted, Code, "changes locking",
         "mutex, rw lock, rwlock, rlock, runlock, . lock (, . unlock (, . try lock (, ^lock (, with … lock :, \
          lock . acquire, lock . release, lock . read (, lock . write (, acquire lock, release lock, reentrant lock, \
          read write lock, ns lock, semaphore, condvar, ^synchronized, . synchronize, flock (, lockf (, file lock (, \
-         advisory lock, advisory xact lock, monitor . enter, sync . once, sync . cond, sync . map, \
-         . notify all (, . notify one (, critical section, spin lock, lock guard, unique lock"),
+         advisory lock, advisory xact lock, monitor . enter, sync . once, sync . cond, sync . map, . notify all (, \
+         . notify one (, critical section, spin lock, lock guard, unique lock"),
     row(Concurrency, Plain, Counted, Code, "changes threads or tasks",
         "thread : : spawn, thread : : scope, thread : : builder, tokio : : spawn, task : : spawn, spawn blocking, \
-         join set, par iter, rayon : :, threading ., multiprocessing ., thread pool, process pool, concurrent . futures, \
-         asyncio . gather, asyncio . create task, loop . create task, ensure future, task group, run in executor, to thread (, new thread, \
-         thread . new, ^thread (, std : : thread, std : : async, pthread, executor service, executors . new, \
-         supply async, run async (, parallel stream, parallel . for, task . run (, task . when all, new worker (, \
-         worker threads, ^go # … (, wait group, errgroup, dispatch queue, task . detached, global scope . launch, dispatchers ., launch {, \
-         promise . all (, promise . all settled (, promise . race (, thread local, unsafe impl … send, unsafe impl … sync"),
+         join set, par iter, rayon : :, threading ., multiprocessing ., thread pool, process pool, \
+         concurrent . futures, asyncio . gather, asyncio . create task, loop . create task, ensure future, \
+         task group, run in executor, to thread (, new thread, thread . new, ^thread (, std : : thread, \
+         std : : async, pthread, executor service, executors . new, supply async, run async (, parallel stream, \
+         parallel . for, task . run (, task . when all, new worker (, worker threads, ^go # … (, wait group, \
+         errgroup, dispatch queue, task . detached, global scope . launch, dispatchers ., launch {, promise . all (, \
+         promise . all settled (, promise . race (, thread local, unsafe impl … send, unsafe impl … sync"),
     row(Concurrency, Plain, Counted, Code, "changes channels or atomics",
-        "^chan, mpsc, oneshot, crossbeam, select !, ^select {, blocking queue, concurrent hash map, concurrent dictionary, \
-         atomic bool, atomic boolean, atomic usize, atomic u32, atomic u64, atomic i32, atomic i64, atomic ptr, \
-         atomic integer, atomic long, atomic reference, atomic . add, atomic . load, atomic . store, std : : atomic, \
-         atomics ., interlocked ., ^volatile, shared array buffer, count down latch"),
+        "^chan, mpsc, oneshot, crossbeam, select !, ^select {, blocking queue, concurrent hash map, \
+         concurrent dictionary, atomic bool, atomic boolean, atomic usize, atomic u32, atomic u64, atomic i32, \
+         atomic i64, atomic ptr, atomic integer, atomic long, atomic reference, atomic . add, atomic . load, \
+         atomic . store, std : : atomic, atomics ., interlocked ., ^volatile, shared array buffer, count down latch"),
     row(Concurrency, Plain, Touched, Code, "changes an atomic operation",
         "compare exchange, compare and swap, compare and set, fetch add, fetch sub, ordering : : relaxed, \
          ordering : : acquire, ordering : : release, ordering : : acq rel, seq cst, memory order, select for update"),
@@ -207,37 +215,38 @@ pub const SIGNALS: &[Signal] = &[
 pub const VAGUE: &str = "token tokens session role roles scope scopes signature ttl";
 
 const ACCESS: &str = "auth, authn, authz, authenticat*, authoriz*, security, login, logout, signin, sign in, \
-    password, passwords, permission, permissions, oauth, jwt, credential*, secrets, acl, rbac, \
-    policies, guards, crypto, tls, ssl, signer, sandbox*, sanitiz*";
-const PARALLELISM: &str = "lock, locks, lockfile, filelock, mutex, semaphore, thread, threads, concurren*, parallel, race, \
-    pool, worker, workers, scheduler";
+    password, passwords, permission, permissions, oauth, jwt, credential*, secrets, acl, rbac, policies, guards, \
+    crypto, tls, ssl, signer, sandbox*, sanitiz*";
+const SESSIONS: &str = "session, sessions, cookie, cookies, token, tokens";
+const PARALLELISM: &str = "lock, locks, lockfile, filelock, mutex, semaphore, thread, threads, concurren*, parallel, \
+    race, pool, worker, workers, scheduler";
 
 /// Security advisories. Code that arrives with one named beside it is a security fix.
 pub const ADVISORIES: [&str; 3] = ["CVE-20", "GHSA-", "RUSTSEC-20"];
 
 /// Calls that hand their first argument to a shell. They are a risk when that argument is put together at run time.
-pub const SHELLS: &str = "command = sprintf (, cmd = sprintf (, os . system (, os . popen (, ^system (, ^popen (, ^exec (, exec sync (, exec async (, \
-    process . exec (, runtime ( ) . exec (, getoutput (, sh … - c, bash … - c";
+pub const SHELLS: &str = "command = sprintf (, cmd = sprintf (, os . system (, os . popen (, ^system (, ^popen (, \
+    ^exec (, exec sync (, exec async (, process . exec (, runtime ( ) . exec (, getoutput (, sh … - c, bash … - c";
 
 /// Lines that declare a command-line flag, a route or a stored name in their first string.
 pub const DECLARATIONS: [(&str, &str); 4] = [
     (
         "flag",
-        "add argument (, add option (, add parser (, . option (, required option (, program . command (, cli . command (, app . command (, \
-              . long (, \
-              long =, ^flag . … (, . flag (, flags ( ) . … (, opts . on, parser . on, typer . option (",
+        "add argument (, add option (, add parser (, . option (, required option (, program . command (, \
+         cli . command (, app . command (, . long (, long =, ^flag . … (, . flag (, flags ( ) . … (, opts . on, \
+         parser . on, typer . option (",
     ),
     (
         "route",
         "app . get (, app . post (, app . put (, app . patch (, app . delete (, router . get (, router . post (, \
-               router . put (, router . patch (, router . delete (, . route (, mapping (, handle func (, route : :, \
-               . map get (, . map post (, [ http get (, [ http post (, ^r . get (, ^r . post (, ^path (",
+         router . put (, router . patch (, router . delete (, . route (, mapping (, handle func (, route : :, \
+         . map get (, . map post (, [ http get (, [ http post (, ^r . get (, ^r . post (, ^path (",
     ),
     ("field", "serde ( rename, json property (, json property name (, serialized name (, serial name ("),
     (
         "setting",
         "getenv (, environ . get (, environ [, env : : var (, env : : var os (, lookup env (, env . fetch (, \
-                 get environment variable (",
+         get environment variable (",
     ),
 ];
 
