@@ -50,7 +50,12 @@ impl Changed {
 pub fn changed_lines(sides: [&Sheet; 2], edits: &[Edit]) -> Vec<Vec<Changed>> {
     let whole = [Edit { old: 0..sides[0].len(), new: 0..sides[1].len() }];
     let is_whole = sides.iter().any(|sheet| sheet.len() == 0);
-    let bodies = std::cell::LazyCell::new(|| sides.map(Sheet::bodies));
+    let bodies = std::cell::LazyCell::new(|| {
+        let old = edits.iter().flat_map(|edit| edit.old.clone()).map(|line| sides[0].function_name(line));
+        let new = edits.iter().flat_map(|edit| edit.new.clone()).map(|line| sides[1].function_name(line));
+        let names = old.chain(new).collect();
+        sides.map(|sheet| sheet.bodies(&names))
+    });
     let of_edit = |edit: &Edit| {
         let [old, new] = [(sides[0], &edit.old), (sides[1], &edit.new)].map(|(sheet, lines)| {
             let lines = lines.clone().filter(|&line| !sheet.is_test(line));

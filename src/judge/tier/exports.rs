@@ -9,6 +9,8 @@ use super::sheet::{LONGEST_NAME, Sheet};
 use super::signature::Signature;
 use super::{Item, Sighting, Weight, mark_of};
 
+const HANDLERS: [&str; 5] = ["@click.", "@cli.", "@app.", "@router.", "@bp."];
+
 pub struct Export {
     /// With its owner, such as `Jar.open`, or its kind, such as `flag --all`.
     pub name: String,
@@ -76,6 +78,7 @@ fn symbols(dialect: Dialect, sheet: &Sheet, is_index: bool) -> Vec<Export> {
     }
     let mut blocks: Vec<Block> = Vec::new();
     let mut exports = Vec::new();
+    let mut is_handler = false;
     for line in (0..sheet.len()).filter(|&line| !sheet.is_test(line)) {
         let code = sheet.code(line).trim();
         if code.is_empty() || code.starts_with(['{', ')', '#', '"', '\'']) || code == "where" {
@@ -90,9 +93,12 @@ fn symbols(dialect: Dialect, sheet: &Sheet, is_index: bool) -> Vec<Export> {
         }
         let (owner, around) = blocks.last().map_or(("", Holds::Items), |block| (block.owner, block.holds));
         let declared = dialect.read(code, around, is_index);
-        let lists_bases = dialect == Dialect::Python && code.starts_with("class ");
+        // Callers never see a class's bases, nor a handler's parameters: its contract is its flags or route.
+        is_handler |= dialect == Dialect::Python && HANDLERS.iter().any(|start| code.starts_with(start));
+        let hides_signature = !declared.names.is_empty() && std::mem::take(&mut is_handler)
+            || dialect == Dialect::Python && code.starts_with("class ");
         for name in declared.names {
-            let signature = Signature::after(name, sheet.code_from(name), dialect).filter(|_| !lists_bases);
+            let signature = Signature::after(name, sheet.code_from(name), dialect).filter(|_| !hides_signature);
             let name = if owner.is_empty() { name.to_owned() } else { format!("{owner}.{name}") };
             exports.push(Export { name, signature, line });
         }

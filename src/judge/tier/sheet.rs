@@ -1,7 +1,7 @@
 //! One side of a file by line. Lines count from 0.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::mark_of;
 use super::role::has;
@@ -148,12 +148,13 @@ impl<'a> Sheet<'a> {
         essence
     }
 
-    /// A digest of the own lines of each function, by name.
-    pub fn bodies(&self) -> HashMap<&str, u64> {
+    /// A digest of the own lines of each function that has one of these names.
+    pub fn bodies(&self, names: &HashSet<&str>) -> HashMap<&str, u64> {
         let mut bodies = HashMap::new();
         for line in 0..self.len() {
+            let Some(function) = self.function(line).filter(|function| names.contains(function.name)) else { continue };
             let essence = self.essence(line);
-            if let Some(function) = self.function(line).filter(|_| !essence.is_empty()) {
+            if !essence.is_empty() {
                 let body: &mut u64 = bodies.entry(function.name).or_default();
                 *body = mark_of((*body, essence));
             }
