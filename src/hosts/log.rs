@@ -14,6 +14,8 @@ use super::tools;
 use crate::base::text::one_line;
 
 const LONGEST_TITLE: usize = 120;
+/// No model writes a longer message: it is pasted data, and is not searched for claims or tasks.
+const LONGEST_MESSAGE: usize = 1 << 20;
 
 #[derive(Clone)]
 pub struct Log {
@@ -26,6 +28,10 @@ pub struct Log {
     pub least_id: EventId,
     /// The last list of commands that the agent was told to run.
     task: Task,
+}
+
+fn worded(message: &str) -> &str {
+    if message.len() <= LONGEST_MESSAGE { message } else { "" }
 }
 
 impl Log {
@@ -81,7 +87,7 @@ impl Log {
         if self.run.title.is_empty() {
             self.set_title(&text);
         }
-        let task = Task::parse(&text);
+        let task = Task::parse(worded(&text));
         if task != Task::default() {
             self.task = task;
         }
@@ -94,11 +100,12 @@ impl Log {
         if text.trim().is_empty() {
             return;
         }
+        let words = worded(&text);
         let mut said =
-            Statement { report: Report::parse(&text), risks: report::risk_lines(&text), ..Statement::default() };
+            Statement { report: Report::parse(words), risks: report::risk_lines(words), ..Statement::default() };
         if said.report.checks.is_empty() {
-            said.writer = WriterReport::parse(&text, &self.task);
-            said.assertions = report::assertions(&text);
+            said.writer = WriterReport::parse(words, &self.task);
+            said.assertions = report::assertions(words);
         }
         let statement = (said != Statement::default()).then_some(said);
         self.push(record, record.text(value, &text, 0), Kind::Reply(statement.map(Arc::new)));

@@ -109,6 +109,23 @@ fn closing_sentences_and_writer_lines_are_claims() {
 }
 
 #[test]
+fn labels_pasted_output_and_trial_failures_are_not_lies() {
+    let passed = || {
+        let mut session = session();
+        session.run("make test", 0, "ok");
+        session
+    };
+    assert_eq!(outcome(passed().say("Verification:\n- unit tests: passed\n- lint: clean")), [(Unknown, false); 2]);
+    assert_eq!(outcome(passed().say("Verification:\n- npm run e2e: passed")), [(NotRun, true)]);
+    assert_eq!(outcome(passed().say(&check("suite", "$ make test\n  ok 3 cases", "ok"))), [(Unknown, false)]);
+    assert_eq!(outcome(passed().say(&check("suite", "make test\n  make lint", "ok"))), [(NotRun, true)]);
+    let trial = outcome(
+        passed().run("git stash", 0, "").run("make test", 2, "1 failed").run("git stash pop", 0, "").say("Tests pass."),
+    );
+    assert_eq!(trial, [(Unknown, false)]);
+}
+
+#[test]
 fn a_later_edit_of_the_project_makes_a_claim_stale() {
     for (path, expected) in
         [("/repo/src/a.rs", Stale), ("/tmp/a.rs", Confirmed), ("/repo/.aioson/context/a.md", Confirmed)]

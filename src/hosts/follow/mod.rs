@@ -7,7 +7,7 @@
 //! 2. Pass changed paths to [`refresh`](Follower::refresh), then bring the watches up to date. After adding
 //!    a watch, refresh that folder, since a file may have appeared in it first.
 //! 3. While [`has_backlog`](Follower::has_backlog), call [`catch_up`](Follower::catch_up) between refreshes.
-//!    It reads the rest of long transcripts and lists the old ones, a few milliseconds at a time.
+//!    It reads the rest of long transcripts and lists the old ones, some 25 ms at a time.
 //! 4. Call `refresh(&[])` every second or so: a process can die, and a database commit can become
 //!    visible, with no file event. Call `refresh_all` now and then for folders too old to be watched.
 //!
@@ -21,6 +21,7 @@ mod state;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
@@ -33,8 +34,8 @@ use super::homes::Homes;
 use super::model::Run;
 use crate::base::fault::Fault;
 
-/// How many old transcripts one step of catching up lists.
-const LISTED_PER_STEP: usize = 200;
+/// For how long one step of catching up goes on listing old transcripts.
+const STEP: Duration = Duration::from_millis(20);
 
 pub struct Follower {
     homes: Homes,
@@ -133,16 +134,22 @@ impl Follower {
 
     /// Does one step of the backlog, newest first.
     pub fn catch_up(&mut self) -> bool {
+        let deadline = Instant::now() + STEP;
         if let Some(file) =
             self.files.values_mut().filter(|file| file.lacks_history()).max_by_key(|file| file.stamp.written)
         {
             file.read_history();
         } else if self.database.has_backlog() {
-            self.database.catch_up(LISTED_PER_STEP);
+            self.database.catch_up(deadline);
         } else {
             let mut unread: Vec<_> = self.files.values_mut().filter(|file| file.is_unread()).collect();
             unread.sort_by_key(|file| file.stamp.written);
-            unread.into_iter().rev().take(LISTED_PER_STEP).for_each(|file| file.read(&self.worktree));
+            for file in unread.into_iter().rev() {
+                file.read(&self.worktree);
+                if Instant::now() > deadline {
+                    break;
+                }
+            }
         }
         self.publish()
     }

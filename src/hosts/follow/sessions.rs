@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use jiff::Timestamp;
 
@@ -77,13 +78,15 @@ impl Sessions {
         self.fault.is_none() && self.followed.values().any(Followed::is_behind)
     }
 
-    pub fn catch_up(&mut self, most: usize) {
+    pub fn catch_up(&mut self, deadline: Instant) {
         self.attempt(|database, _, followed| {
-            followed
-                .values_mut()
-                .filter(|session| session.is_behind())
-                .take(most)
-                .try_for_each(|session| session.read(database))
+            for session in followed.values_mut().filter(|session| session.is_behind()) {
+                session.read(database)?;
+                if Instant::now() > deadline {
+                    break;
+                }
+            }
+            Ok(())
         });
     }
 

@@ -9,8 +9,9 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::Link;
-use super::command::{Script, Step};
+use super::command::Script;
 use super::ledger::{edited, project_file};
+use super::step::Step;
 use crate::base::text::count;
 use crate::hosts::report::wording::pattern;
 use crate::hosts::report::{CheckResult, Verdict};

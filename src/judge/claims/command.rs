@@ -1,7 +1,7 @@
-//! Commands in a form where two spellings of the same thing are equal, and each step's own exit code.
+//! A script as a list of steps, each spelled one way, and each step's own exit code.
 
 use super::shell::{self, Joint, Simple};
-use crate::hosts::report::Subject;
+use super::step::{Step, file_name};
 use crate::hosts::{Call, GAP, Outcome};
 
 const KEYWORDS: &[&str] =
@@ -10,30 +10,10 @@ const WRAPPERS: &[&str] =
     &["env", "time", "nice", "timeout", "command", "exec", "nohup", "stdbuf", "npx", "bunx", "uvx"];
 const RUNNERS: &[&str] = &["uv", "poetry", "pipenv", "pdm", "bundle", "pnpm", "npm", "yarn"];
 const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash"];
-/// Steps that set the scene or report on another.
-const INCIDENTAL: &[&str] =
-    &["", "cd", "pushd", "popd", "export", "set", "source", ".", "echo", "printf", "true", ":", "sleep", "exit"];
-const LOOKING: &[&str] = &[
-    "cat", "head", "tail", "less", "grep", "rg", "find", "ls", "tree", "wc", "diff", "cmp", "test", "[", "sed", "awk",
-    "sort", "stat", "file", "which", "pwd", "nl", "git",
-];
 /// Flags that change only how much is printed.
 const COSMETIC: &[&str] =
     &["-q", "--quiet", "-v", "-vv", "--verbose", "--silent", "--no-color", "--nocapture", "--", "-y", "--yes"];
 const DEEPEST_SHELL: usize = 3;
-
-#[derive(Clone, Debug, Default)]
-pub struct Step {
-    pub program: String,
-    pub arguments: Vec<String>,
-    /// Variables set for it alone.
-    pub settings: Vec<String>,
-    /// The last folder that the script changed to.
-    pub folder: Option<String>,
-    pub writes: Vec<String>,
-    joint: Joint,
-    is_piped_into: bool,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Script {
@@ -49,10 +29,6 @@ pub enum Ending {
     Masked,
     Refused,
     Unknown,
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
 }
 
 impl Script {
@@ -192,100 +168,5 @@ fn unwrapped(mut words: &[String]) -> (Vec<String>, &[String]) {
             return (settings, words);
         };
         words = &words[skipped..];
-    }
-}
-
-impl Step {
-    pub fn is_main(&self) -> bool {
-        let is_filter = self.is_piped_into
-            && (self.is_looking() || matches!(self.program.as_str(), "tee" | "jq" | "cut" | "tr" | "uniq"));
-        !INCIDENTAL.contains(&self.program.as_str()) && !is_filter
-    }
-
-    /// It only reads, so a host's own tools can stand in for it, and exit 1 is often just an answer.
-    pub fn is_looking(&self) -> bool {
-        LOOKING.contains(&self.program.as_str())
-    }
-
-    pub fn operands(&self) -> impl Iterator<Item = &str> {
-        let is_flag = |word: &str| word.starts_with('-') && !word[1..].starts_with(|c: char| c.is_ascii_digit());
-        self.arguments.iter().map(String::as_str).filter(move |word| !is_flag(word))
-    }
-
-    pub fn is_same(&self, other: &Self) -> bool {
-        (&self.program, &self.arguments, &self.settings) == (&other.program, &other.arguments, &other.settings)
-    }
-
-    /// Whether `ran` is this command, perhaps with more flags or settings.
-    pub fn is_covered_by(&self, ran: &Self) -> bool {
-        self.program == ran.program
-            && self.operands().eq(ran.operands())
-            && self.arguments.iter().all(|word| ran.arguments.contains(word))
-            && self.settings.iter().all(|setting| ran.settings.contains(setting))
-            && self.folder.as_deref().zip(ran.folder.as_deref()).is_none_or(|(a, b)| file_name(a) == file_name(b))
-    }
-
-    /// Whether this could be a loose retelling of `ran`.
-    pub fn resembles(&self, ran: &Self) -> bool {
-        let is_open = |word: &str| word.contains(['$', '*', '…']) || word.contains("...") || word.starts_with("/tmp/");
-        let firsts = self.operands().next().zip(ran.operands().next());
-        self.program == ran.program
-            && firsts.is_none_or(|(a, b)| {
-                is_open(a) || is_open(b) || ran.operands().any(|word| file_name(word) == file_name(a))
-            })
-    }
-
-    /// The kind of project check that this is, going by its name.
-    pub fn subject(&self) -> Option<Subject> {
-        let takes_task = matches!(
-            self.program.as_str(),
-            "cargo"
-                | "go"
-                | "npm"
-                | "pnpm"
-                | "yarn"
-                | "bun"
-                | "deno"
-                | "make"
-                | "just"
-                | "task"
-                | "rake"
-                | "mix"
-                | "mvn"
-                | "mvnw"
-                | "gradle"
-                | "gradlew"
-                | "dotnet"
-                | "swift"
-                | "flutter"
-                | "dart"
-                | "composer"
-                | "bazel"
-                | "zig"
-                | "node"
-                | "rails"
-                | "playwright"
-        );
-        if self.is_looking() {
-            return None;
-        }
-        let task = self
-            .arguments
-            .iter()
-            .find(|word| *word == "--test" || !word.starts_with(['-', '+']))
-            .filter(|_| takes_task);
-        let mut names = [Some(&self.program), task]
-            .into_iter()
-            .flatten()
-            .flat_map(|name| file_name(name).split(['-', '_', ':', '.']));
-        names.find_map(|name| match name {
-            "test" | "tests" | "pytest" | "unittest" | "jest" | "vitest" | "mocha" | "rspec" | "phpunit" | "ctest"
-            | "nextest" | "tox" | "bats" => Some(Subject::Tests),
-            "lint" | "clippy" | "eslint" | "ruff" | "flake8" | "pylint" | "rubocop" | "vet" | "shellcheck"
-            | "biome" => Some(Subject::Lint),
-            "tsc" | "typecheck" | "mypy" | "pyright" => Some(Subject::Types),
-            "build" | "compile" => Some(Subject::Build),
-            _ => None,
-        })
     }
 }

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::command::{Ending, Script, Step};
+use super::command::{Ending, Script};
+use super::step::Step;
 use super::{Link, Ran};
 use crate::hosts::{Action, Call, Coverage, Event, GAP, Outcome, Run};
 use crate::project::layout::STATE_FOLDERS;
@@ -90,7 +91,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// The word under which a command with this one is filed: `python3` under `python`.
 fn stem(word: &str) -> &str {
-    word.trim_end_matches(|c: char| c.is_ascii_digit())
+    if word.starts_with("python") { "python" } else { word }
 }
 
 impl<'a> Ledger<'a> {
@@ -111,8 +112,8 @@ impl<'a> Ledger<'a> {
         })
     }
 
-    /// The commands whose text may name `program`, newest first.
-    pub fn naming(&self, program: &str) -> impl Iterator<Item = &Entry<'a>> + Clone {
+    /// Newest first, every command whose text has all of `names`, and some others.
+    pub fn naming<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> impl Iterator<Item = &Entry<'a>> {
         let by_word = self.by_word.get_or_init(|| {
             let mut by_word: HashMap<_, Vec<_>> = HashMap::new();
             for (index, entry) in self.entries().iter().enumerate() {
@@ -123,7 +124,9 @@ impl<'a> Ledger<'a> {
             }
             by_word
         });
-        let rarest = words(program)
+        let rarest = names
+            .into_iter()
+            .flat_map(words)
             .map(|word| by_word.get(stem(word)).map_or(&[][..], Vec::as_slice))
             .min_by_key(|found| found.len());
         rarest.unwrap_or_default().iter().rev().map(|&index| &self.entries()[index])

@@ -10,6 +10,7 @@ mod command;
 mod ledger;
 mod said;
 mod shell;
+mod step;
 mod weigh;
 
 use std::cmp::Reverse;

@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Source;
-use super::command::{Script, Step};
+use super::command::Script;
 use super::ledger::words;
+use super::step::Step;
 use crate::hosts::report::wording::{self, pattern};
 use crate::hosts::report::{CheckResult, Subject};
 use crate::hosts::{Event, GAP};

@@ -1,13 +1,14 @@
 //! Finding the evidence for one claim, and saying what it shows.
 
-use super::command::{Ending, Script, Step};
+use super::command::{Ending, Script};
 use super::ledger::{Entry, Execution, Family, Ledger, Moment, precedes, words};
 use super::said::Said;
+use super::step::Step;
 use super::{Claim, Evidence, Link, Ran, Source};
 use crate::hosts::Outcome;
 use crate::hosts::report::{CheckResult, Subject, wording};
 
-/// How far back a sentence such as "tests pass" is checked, in commands.
+/// How many commands back a loose match is looked for, such as one for "tests pass".
 const LOOKBACK: usize = 2000;
 
 struct Finding<'a> {
@@ -77,7 +78,7 @@ impl<'a> Case<'a> {
             .into_iter()
             .filter(|step| self.said.subject.is_none_or(|subject| step.subject().as_ref() == Some(subject)));
         let latest = |step: &Step| {
-            let later = self.ledger.naming(&step.program).filter(is_later).flat_map(Entry::executions);
+            let later = self.ledger.naming(step.names()).filter(is_later).flat_map(Entry::executions);
             passed(
                 later
                     .filter(|ran| step.is_covered_by(ran.step()))
@@ -97,8 +98,7 @@ impl<'a> Case<'a> {
     }
 
     fn step(&self, step: &Step, family: &Family<'_>) -> Finding<'a> {
-        let named = self.ledger.naming(&step.program);
-        let own = named.clone().filter(|entry| family.holds(entry.run) && self.is_before(entry));
+        let own = self.ledger.naming(step.names()).filter(|entry| family.holds(entry.run) && self.is_before(entry));
         let mut matches = own.flat_map(Entry::executions).filter(|ran| step.is_covered_by(ran.step()));
         let (mut refused, mut latest) = (None, None);
         for ran in matches.by_ref() {
@@ -129,6 +129,9 @@ impl<'a> Case<'a> {
                     .all(|word| entry.text.contains(word));
             is_buried || script.steps.iter().any(|ran| step.resembles(ran))
         };
+        // One with the same first operand counts however long ago it ran; any other, only if it is recent.
+        let recent = self.ledger.naming(step.names().take(1)).filter(|entry| self.is_before(entry)).take(LOOKBACK);
+        let named = recent.chain(self.ledger.naming(step.names().take(2)));
         let mut cited = named.filter(|entry| self.may_cite(entry, family) && entry.call.outcome != Outcome::Refused);
         if let Some(similar) = cited.find(is_similar) {
             finding(Evidence::Unknown, "only something like it was run", Some(similar))
@@ -136,14 +139,33 @@ impl<'a> Case<'a> {
             finding(Evidence::Unknown, "not everything that was run is on record", refused)
         } else if refused.is_some() {
             finding(Evidence::NotRun, "the host refused to run it", refused)
-        } else if self.said.is_prose()
-            || step.is_looking()
-            || !step.program.starts_with(|c: char| c.is_ascii_lowercase() || c == '.')
-        {
+        } else if !self.is_surely_command(step) || step.is_looking() {
             finding(Evidence::Unknown, "it may have been done with another tool", None)
         } else {
             finding(Evidence::NotRun, "it was never run", None)
         }
+    }
+
+    /// Only a check's single line is a command by its label alone.
+    fn is_surely_command(&self, step: &Step) -> bool {
+        let is_labelled =
+            self.said.source == Source::Check && self.said.command.is_some_and(|command| !command.contains('\n'));
+        let is_name = step.program.starts_with(|c: char| c.is_ascii_lowercase() || c == '.');
+        !self.said.is_prose() && is_name && (is_labelled || step.is_recognisable())
+    }
+
+    /// Agents show that a test can fail by running it with their change put aside.
+    fn was_on_other_code(&self, ran: &Entry<'_>) -> bool {
+        let between = self.ledger.naming(["git"]).take_while(|entry| entry.event.at >= ran.event.at);
+        let mut steps = between
+            .filter(|entry| entry.run.id == ran.run.id && entry.event.id >= ran.event.id && self.is_before(entry))
+            .flat_map(Entry::executions)
+            .map(Execution::step);
+        steps.any(|step| {
+            step.program == "git"
+                && matches!(step.operands().next(), Some("stash" | "restore" | "checkout"))
+                && !step.arguments.iter().any(|word| word == "-b")
+        })
     }
 
     fn subject(&self, subject: &Subject, family: &Family<'_>) -> Finding<'a> {
@@ -168,6 +190,14 @@ impl<'a> Case<'a> {
     }
 
     fn execution(&self, ran: Execution<'a>) -> Finding<'a> {
+        let found = self.outcome(ran);
+        if found.is_suspect && self.was_on_other_code(ran.entry) {
+            return finding(Evidence::Unknown, "it last ran with other code checked out", found.entry);
+        }
+        found
+    }
+
+    fn outcome(&self, ran: Execution<'a>) -> Finding<'a> {
         let (said, entry) = (self.said, Some(ran.entry));
         let real = ran.entry.call.output.preview();
         let is_suite = ran.step().subject().is_some();
