@@ -1,5 +1,6 @@
 //! The commands, and the options that all of them take.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
@@ -85,9 +86,15 @@ pub enum Command {
     Plan(plan::Arguments),
     /// Say where the work on this branch began (a person only)
     Base(acts::BaseArguments),
+    /// Open the workbench on a small project with a scripted agent
+    Demo(super::demo::Arguments),
 }
 
 impl Global {
+    pub fn is_interactive(&self) -> bool {
+        !self.json && std::io::stdin().is_terminal() && std::io::stdout().is_terminal()
+    }
+
     pub fn open(&self) -> Result<Engine> {
         let engine = self.open_for_any_feature()?;
         engine.require_known_feature()?;

@@ -2,17 +2,18 @@
 
 mod arguments;
 mod commands;
+mod demo;
 mod output;
 mod sarif;
 
-use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use color_eyre::eyre::Result;
 
-use self::arguments::{Arguments, Command};
+use self::arguments::{Arguments, Command, Global};
 use self::output::Answer;
+use crate::engine::Engine;
 use crate::tui::{self, theme::Theme};
 
 pub fn main() -> ExitCode {
@@ -21,20 +22,18 @@ pub fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(usage) => return refuse_usage(&usage),
     };
-    let is_at_terminal = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
-    let is_json = arguments.global.json;
+    let global = &arguments.global;
     let answer = match arguments.command {
-        None if is_at_terminal && !is_json => workbench(&arguments),
-        None => commands::run(Command::Status(Default::default()), &arguments.global),
-        Some(command) => commands::run(command, &arguments.global),
+        None if global.is_interactive() => global.open().and_then(|engine| workbench(global, engine)),
+        None => commands::run(Command::Status(Default::default()), global),
+        Some(command) => commands::run(command, global),
     };
-    answer.unwrap_or_else(|error| Answer::failure(&command_name(), &format!("{error:#}"))).print(is_json)
+    answer.unwrap_or_else(|error| Answer::failure(&command_name(), &format!("{error:#}"))).print(global.json)
 }
 
-fn workbench(arguments: &Arguments) -> Result<Answer> {
-    let global = &arguments.global;
+fn workbench(global: &Global, engine: Engine) -> Result<Answer> {
     let theme = Theme::named(global.theme.as_deref().unwrap_or(Theme::default_name()))?;
-    Ok(Answer::exit(tui::run(global.open()?, theme)?))
+    Ok(Answer::exit(tui::run(engine, theme)?))
 }
 
 /// A program that asked for JSON gets it even for a mistake in its arguments.

@@ -8,6 +8,7 @@ mod index;
 mod listing;
 mod renames;
 mod repo;
+mod scratch;
 mod walk;
 mod worktree;
 
@@ -17,4 +18,5 @@ pub use history::{Branch, Commit};
 pub use listing::{FileChange, Listing, RawPath, Version};
 pub use renames::Renames;
 pub use repo::{Contents, Head, Repo};
+pub use scratch::Scratch;
 pub use worktree::Worktree;

@@ -37,6 +37,7 @@ pub fn run(command: Command, global: &Global) -> Result<Answer> {
         Command::Summary(arguments) => summary::run(global, &arguments),
         Command::Acknowledge(arguments) => acts::acknowledge(global, arguments),
         Command::Plan(arguments) => plan::run(global, &arguments),
+        Command::Demo(arguments) => super::demo::run(global, &arguments),
         Command::Base(arguments) => acts::base(global, arguments),
     }
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 use crate::base::text::count;
 use crate::cli::arguments::Global;
 use crate::cli::output::{Answer, BAD, FAINT, GOOD, PLAIN, STRONG};
+use crate::engine::Engine;
 use crate::judge::inbox::Owner;
 use crate::live::Snapshot;
 
@@ -17,15 +18,19 @@ pub struct Arguments {
 }
 
 pub fn run(global: &Global, arguments: &Arguments) -> Result<Answer> {
-    let Snapshot { facts, rating, inbox, blockers, .. } = Snapshot::of(global.open()?.read_agents().facts());
+    Ok(answer(&mut global.open()?, global.json, arguments.short))
+}
+
+pub fn answer(engine: &mut Engine, is_json: bool, is_short: bool) -> Answer {
+    let Snapshot { facts, rating, inbox, blockers, .. } = Snapshot::of(engine.read_agents().facts());
     let (state, change) = (&facts.state, facts.change.as_deref());
-    let fingerprint = change.filter(|_| global.json).map(|change| change.fingerprint());
+    let fingerprint = change.filter(|_| is_json).map(|change| change.fingerprint());
     let mut answer = Answer::new(
         false,
         json!({"feature": state.slug(), "base": state.base, "fingerprint": fingerprint, "tier": rating.as_ref().map(|rating| rating.tier), "ready": blockers.is_empty(), "inbox": inbox}),
     );
     let readiness = if blockers.is_empty() { (GOOD, "READY") } else { (BAD, "NOT READY") };
-    if arguments.short {
+    if is_short {
         let waiting = inbox.iter().filter(|item| item.owner == Owner::Person).count();
         let shares =
             [(waiting, "for you"), (inbox.len() - waiting, "for the agent")].into_iter().filter(|share| share.0 > 0);
@@ -42,7 +47,7 @@ pub fn run(global: &Global, arguments: &Arguments) -> Result<Answer> {
             readiness,
             (PLAIN, &shares),
         ]);
-        return Ok(answer);
+        return answer;
     }
     let traits = [state.feature.spec.classification.map(|class| class.word()), state.feature.workflow.current_stage()];
     let traits: String = traits.into_iter().flatten().map(|word| format!(" · {word}")).collect();
@@ -65,5 +70,5 @@ pub fn run(global: &Global, arguments: &Arguments) -> Result<Answer> {
     if inbox.is_empty() {
         answer.heading("Nothing needs you.");
     }
-    Ok(answer)
+    answer
 }

@@ -40,6 +40,8 @@ pub struct ListState {
     /// Into `shown`.
     cursor: usize,
     top: usize,
+    /// For each line drawn, its place in `shown`.
+    on_screen: Vec<Option<usize>>,
     pub area: Rect,
 }
 
@@ -154,7 +156,7 @@ impl ListState {
     }
 
     pub fn click(&mut self, y: u16) {
-        let at = self.top + usize::from(y - self.area.y);
+        let Some(&Some(at)) = self.on_screen.get(usize::from(y - self.area.y)) else { return };
         self.cursor = at - usize::from(self.shown.get(at).is_some_and(|row| self.list.rows[*row].is_caption));
         self.step(0);
     }
@@ -193,9 +195,17 @@ impl ListState {
             return self.draw_empty(frame, theme);
         }
         self.scroll_to_cursor(area.height);
+        let starts_group = |at: &usize| *at > 0 && self.list.rows[self.shown[*at]].starts_group();
+        let height = usize::from(area.height);
+        // Groups are set apart only while the whole list fits with the gaps.
+        let is_roomy = self.shown.len() < height
+            && self.shown.len() + (0..self.shown.len()).filter(starts_group).count() <= height;
+        let spaced = (self.top..self.shown.len())
+            .flat_map(|at| (is_roomy && starts_group(&at)).then_some(None).into_iter().chain([Some(at)]));
+        self.on_screen = spaced.take(height).collect();
         let cursor = if is_focused { Role::Selected } else { Role::Resting };
-        for (line, (at, row)) in area.rows().zip(self.shown.iter().enumerate().skip(self.top)) {
-            let row = &self.list.rows[*row];
+        for (line, at) in area.rows().zip(&self.on_screen).filter_map(|(line, at)| Some((line, (*at)?))) {
+            let row = &self.list.rows[self.shown[at]];
             row.draw(frame, line, (at == self.cursor + usize::from(row.is_caption)).then_some(cursor), theme);
         }
     }
