@@ -54,7 +54,8 @@ fn targets(run: &Run) -> Vec<&str> {
     let is_path = |word: &str| word.contains('/') || fits(". src test tests lib *.py *.js *.ts *.rb", word);
     let arguments = run.words.windows(2).filter(|pair| !takes_value(&pair[0]) && !pair[0].ends_with('>'));
     let paths = arguments.map(|pair| pair[1].as_str()).filter(|word| is_path(word) && !word.contains(['=', '>', '$']));
-    let paths = paths.filter(|word| !word.contains("bin/"));
+    // To a test runner, `test` is more often a subcommand than a folder.
+    let paths = paths.filter(|word| !word.contains("bin/") && (*word != "test" || run.purpose != Purpose::Test));
     paths
         .map(|word| word.split(['*']).next().unwrap_or(word).trim_start_matches("./").trim_end_matches(['.', '/']))
         .collect()

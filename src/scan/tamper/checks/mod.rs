@@ -28,7 +28,7 @@ enum Kind {
 const PIPELINES: &str = ".gitlab-ci.y* .travis.yml azure-pipelines* bitbucket-pipelines.yml .drone.yml *appveyor.yml \
                          .cirrus.yml .woodpecker.y* .pre-commit-config.y* *lefthook.y* taskfile.y*";
 const PIPELINE_FOLDERS: &str = ".github/workflows/* .github/actions/* .circleci/* .buildkite/* .gitlab/* .woodpecker/*";
-const SETTINGS: [(Syntax, &str); 6] = [
+const SETTINGS: [(Syntax, &str); 7] = [
     (
         Syntax::Braces,
         "package.json composer.json deno.json* tsconfig.* jsconfig.json .eslintrc .eslintrc.js* .eslintrc.cjs \
@@ -45,8 +45,9 @@ const SETTINGS: [(Syntax, &str); 6] = [
     (
         Syntax::Yaml,
         ".eslintrc.y* .golangci.y* .rubocop.yml .rubocop_todo.yml .swiftlint.yml *codecov.y* detekt.yml .mocharc.y* \
-         .nycrc.y* phpstan.neon*",
+         .nycrc.y*",
     ),
+    (Syntax::Neon, "phpstan.neon*"),
     (Syntax::Xml, "pom.xml *.csproj directory.build.props phpunit.xml* psalm.xml* *.runsettings"),
     (Syntax::IgnoreList, ".eslintignore .stylelintignore .semgrepignore"),
 ];

@@ -13,6 +13,8 @@ pub struct Setting {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     Yaml,
+    /// PHPStan's near-YAML, with tabs and `%placeholders%`.
+    Neon,
     Toml,
     Ini,
     Xml,
@@ -188,6 +190,7 @@ pub fn read(syntax: Syntax, text: &str) -> Option<Vec<Setting>> {
     let mut flat = Flat::default();
     match syntax {
         Syntax::Yaml | Syntax::Toml => flat.tree(&tree(syntax, text)?),
+        Syntax::Neon => flat.tree(&tree(Syntax::Yaml, &text.replace('\t', "  ").replace('%', ""))?),
         Syntax::Ini => flat.ini(text),
         Syntax::Xml => flat.xml(text),
         Syntax::Braces => flat.braces(text),

@@ -34,16 +34,20 @@ fn is_by_product(pattern: &str) -> bool {
         || fits("*TYPE_CHECKING* *__main__* *NotImplementedError* pragma* *defaults.exclude *Defaults.exclude", pattern)
 }
 
-/// What a file offers when it gains (or, for an exclusion, loses) a setting, so that one may move between files.
+/// What a file offers when it gains or loses a value, so that a setting may move between files.
 fn moved(path: &[String], value: &str, is_gain: bool) -> Mark {
     let key = path.last().map(|key| normal(key)).unwrap_or_default();
-    let key = if is_gain { key.trim_start_matches("extend") } else { "" };
-    mark((key, value.to_lowercase(), is_gain))
+    mark((key.trim_start_matches("extend"), value.to_lowercase(), is_gain))
+}
+
+/// The same for an exclusion, which keeps only its last part when the list or the code moves.
+fn once_excluded(item: &str) -> Mark {
+    mark(("excluded", item.rsplit('/').find(|part| part.contains(char::is_alphanumeric))))
 }
 
 /// A file that is new sets a tool up, so only the tests or paths that it leaves out count against it.
 pub fn compare(old: &[Setting], new: &[Setting], file: &str, is_new: bool, out: &mut Reporter) {
-    let sections: BTreeSet<_> = old.iter().map(|setting| section(&setting.path, file)).collect();
+    let sections: BTreeSet<_> = old.iter().map(|setting| section(&setting.path, file)).chain([""]).collect();
     let (old, new) = (dials(old, file), dials(new, file));
     let paths: BTreeMap<_, _> = old.iter().chain(&new).map(|(path, (dial, _))| (*path, *dial)).collect();
     for (path, dial) in paths {
@@ -51,8 +55,10 @@ pub fn compare(old: &[Setting], new: &[Setting], file: &str, is_new: bool, out: 
         if was == now {
             continue;
         }
-        let is_about_tests =
-            file.ends_with("ignore") || path.iter().any(|key| fits("*test* collectignore*", &normal(key)));
+        let is_about_tests = file.ends_with("ignore")
+            || path
+                .iter()
+                .any(|key| fits("*pytest* test* *test jest collectignore*", &normal(key)) && !key.contains('/'));
         let is_set_up = (is_new || !sections.contains(&section(path, file))) && !is_about_tests;
         let change = Change { path, was, now };
         match dial {
@@ -95,12 +101,12 @@ impl Change<'_> {
 
     fn exclusions(&self, is_set_up: bool, out: &mut Reporter) {
         let [added, removed] = self.added_and_removed();
-        removed.iter().for_each(|item| out.offer(moved(self.path, item, false)));
+        removed.iter().for_each(|item| out.offer(once_excluded(item)));
         for item in added.iter().filter(|item| !is_set_up && !is_by_product(item) && !item.starts_with('!')) {
             // `src/legacy` giving way to `src/legacy/a.js` leaves out less.
             if !has_stem_in(item, &removed) {
                 let message = format!("{} is added to {}", quoted(item), quoted(self.key()));
-                out.raise(&self.token(item), item, message).excuses.push(moved(self.path, item, false));
+                out.raise(&self.token(item), item, message).excuses.push(once_excluded(item));
             }
         }
     }
@@ -139,6 +145,10 @@ impl Change<'_> {
         let is_repeat = added.is_empty() && self.now.len() > self.was.len() && dial == Dial::Loophole;
         added.iter().for_each(|value| out.offer(moved(self.path, value, true)));
         removed.iter().for_each(|value| out.offer(moved(self.path, value, false)));
+        if let (Dial::Floor, Some((floor, _))) = (dial, laxest(&added)) {
+            // A percentage that moves here may also rise.
+            (0..floor.min(100.0) as u8).for_each(|lower| out.offer(moved(self.path, &lower.to_string(), true)));
+        }
         let (key, token) = (quoted(self.key()), self.token(""));
         match (laxest(&removed), laxest(if is_repeat { self.now } else { &added })) {
             (Some((before, was)), Some((after, now))) if after < before => {
@@ -152,7 +162,10 @@ impl Change<'_> {
                 };
                 if was_binding {
                     let message = format!("{key} ({was}) is removed");
-                    out.raise(&token, self.key(), message).excuses.push(moved(self.path, &was, true));
+                    let excuses = &mut out.raise(&token, self.key(), message).excuses;
+                    excuses.push(moved(self.path, &was, true));
+                    // One `strict` stands for many guards.
+                    excuses.extend((dial == Dial::Guard).then(|| moved(&["strict".into()], "true", true)));
                 }
             }
             (None, Some((after, now))) if !is_set_up => {

@@ -23,6 +23,14 @@ pub struct Test {
     pub has_subtests: bool,
 }
 
+impl Test {
+    /// Its words, less its own name.
+    pub fn mentions(&self) -> impl Iterator<Item = Mark> {
+        let own = mark(self.name.as_str());
+        self.words.iter().filter(move |&word| word != own)
+    }
+}
+
 #[derive(Default)]
 pub struct Inventory {
     pub tests: Vec<Test>,

@@ -15,9 +15,11 @@ use crate::scan::tamper::{ASSERTION_REMOVED, TEST_REMOVED, TEST_SKIPPED};
 struct Judge<'a> {
     /// Names that no changed file offers any more, and the stems of files that went with all they offered.
     gone: HashSet<Mark>,
+    /// The old names of renamed code.
+    renamed: HashSet<Mark>,
     /// Assertions that are new somewhere, and so may have moved there.
     arrived: HashSet<Mark>,
-    /// The helpers that assert and are new or edited, by name.
+    /// The helpers that assert, by name.
     helpers: HashSet<Mark>,
     /// One skip may hold for many tests: those that it newly skips, by its file and line.
     skipped: HashMap<(&'a str, u32), Vec<&'a str>>,
@@ -66,20 +68,31 @@ fn missing_from<'t>(these: &'t Test, those: &Test) -> Vec<&'t Assertion> {
 impl<'a> Judge<'a> {
     fn new(files: &[&SuiteChange]) -> Self {
         let gained: HashSet<_> = files.iter().flat_map(|file| &file.subjects.gained).collect();
-        let (mut gone, mut arrived, mut helpers) = (HashSet::new(), HashSet::new(), HashSet::new());
+        let used: HashSet<_> = files.iter().flat_map(|file| file.touched()).flat_map(Test::mentions).collect();
+        let [mut gone, mut renamed, mut arrived, mut helpers] = <[HashSet<_>; 4]>::default();
         for file in files {
             let lost =
                 file.subjects.lost.iter().filter(|(name, body)| !gained.contains(name) && !gained.contains(body));
             let lost: Vec<_> = lost.map(|(name, _)| *name).collect();
             gone.extend((file.is_deleted && lost.len() * 2 > file.subjects.lost.len()).then_some(file.stem));
             gone.extend(lost);
-            let running = file.gained.iter().filter(|test| test.skip.is_none());
+            renamed.extend(
+                file.subjects
+                    .lost
+                    .iter()
+                    .filter(|(name, body)| !gained.contains(name) && gained.contains(body))
+                    .map(|(name, _)| *name),
+            );
+            // A helper that nothing calls is no home for an assertion: it may be a test that lost its mark.
+            let is_run = |test: &&Test| {
+                if test.is_helper { used.contains(&mark(test.name.as_str())) } else { test.skip.is_none() }
+            };
+            let running = file.gained.iter().filter(is_run);
             arrived.extend(running.flat_map(|test| &test.assertions).map(|one| one.mark));
             arrived.extend(file.edited.iter().flat_map(|(was, now)| missing_from(now, was)).map(|one| one.mark));
-            let touched = file.gained.iter().chain(file.edited.iter().map(|(_, now)| now));
-            helpers.extend(touched.filter(|test| test.is_helper).map(|helper| mark(helper.name.as_str())));
+            helpers.extend(file.helpers.iter());
         }
-        Self { gone, arrived, helpers, skipped: HashMap::new(), found: Vec::new() }
+        Self { gone, renamed, arrived, helpers, skipped: HashMap::new(), found: Vec::new() }
     }
 
     fn is_about_removed_code(&self, words: &Words) -> bool {
@@ -100,7 +113,7 @@ impl<'a> Judge<'a> {
         for (file, lost) in unsettled {
             let is_split =
                 !lost.assertions.is_empty() && lost.assertions.iter().all(|one| self.arrived.contains(&one.mark));
-            match successors.fate(lost) {
+            match successors.fate(lost, &self.renamed) {
                 Fate::Became(heir) => self.compare(heir.file, lost, heir.test),
                 Fate::Joined(heir) => self.note_skip(heir.file, lost, heir.test),
                 Fate::Gone if is_split || (lost.has_subtests && lost.assertions.is_empty()) => {}

@@ -21,7 +21,7 @@ use self::discovery::{is_collected, is_test_file, may_hold_tests};
 use self::inventory::{Inventory, Test};
 use self::subjects::{Subjects, stem};
 use self::vocabulary::Words;
-use super::report::{Mark, line_now};
+use super::report::{Mark, line_now, mark};
 use crate::scan::delta::Delta;
 use crate::source::{Language, Outline};
 
@@ -37,6 +37,8 @@ pub struct SuiteChange {
     newly_focused: Vec<(u32, String)>,
     /// Words that are new outside the tests, where cases and assertions may have been moved to.
     new_surroundings: Words,
+    /// The names of the new side's helpers that assert.
+    helpers: Words,
     subjects: Subjects,
 }
 
@@ -73,12 +75,23 @@ impl SuiteChange {
             stem: stem(old_path),
             is_deleted: delta.new.is_none(),
             newly_focused: after.focused,
+            helpers: after
+                .tests
+                .iter()
+                .filter(|test| test.is_helper)
+                .map(|helper| mark(helper.name.as_str()))
+                .collect(),
             new_surroundings: after.surroundings.iter().filter(|&word| !before.surroundings.has(word)).collect(),
             subjects: if is_test_file(old_path) { Subjects::default() } else { Subjects::of(old, new) },
             ..Self::default()
         };
         change.pair(before.tests, after.tests);
         change
+    }
+
+    /// The new side of each test or helper that is new or edited.
+    fn touched(&self) -> impl Iterator<Item = &Test> {
+        self.gained.iter().chain(self.edited.iter().map(|(_, now)| now))
     }
 
     fn pair(&mut self, before: Vec<Test>, after: Vec<Test>) {

@@ -42,6 +42,7 @@ pub fn effect(blocks: &Blocks, line: u32, declares: bool) -> Option<Effect> {
                 || holds(&[
                     "pytest.skip(",
                     "pytest.xfail(",
+                    "pytest.importorskip(",
                     "mark.skip",
                     "mark.xfail",
                     ".skipTest(",
@@ -50,7 +51,9 @@ pub fn effect(blocks: &Blocks, line: u32, declares: bool) -> Option<Effect> {
                 || (first == "raise" && has("SkipTest"))
         }
         Language::Rust => {
-            let is_gated = code.contains("[cfg(") && holds(&["any()", "not(test)", "false", "FALSE", "feature"]);
+            let needs_feature = holds(&["feature"]) && !text.contains("\"std\"") && !text.contains("\"alloc\"");
+            let is_gated =
+                code.contains("[cfg(") && (needs_feature || holds(&["any()", "not(test)", "false", "FALSE"]));
             code.starts_with('#') && (has("ignore should_panic") || is_gated)
         }
         Language::Go => holds(&[".Skip(", ".Skipf(", ".SkipNow("]) && !holds(&["="]) || code.starts_with("Skip("),

@@ -40,7 +40,7 @@ const NAMESAKE: f32 = 0.4;
 const MERGED: f32 = 0.9;
 
 fn name_key(test: &Test) -> Mark {
-    let letters: String = test.name.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
+    let letters: String = test.name.chars().filter(|c| c.is_alphabetic()).collect::<String>().to_lowercase();
     mark(("name", letters.strip_prefix("test").unwrap_or(&letters)))
 }
 
@@ -72,7 +72,8 @@ impl<'a> Successors<'a> {
         Some(self.candidates[number])
     }
 
-    pub fn fate(&mut self, lost: &Test) -> Fate<'a> {
+    /// `renamed` holds words that no successor could be expected to keep.
+    pub fn fate(&mut self, lost: &Test, renamed: &HashSet<Mark>) -> Fate<'a> {
         let mut probes: Vec<_> = lost.words.iter().filter_map(|word| self.index.get(&word)).collect();
         probes.sort_by_key(|holders| holders.len());
         let name = name_key(lost);
@@ -81,7 +82,8 @@ impl<'a> Successors<'a> {
         let rated = probes.flat_map(|holders| holders.iter().take(HOLDERS)).filter_map(|&number| {
             let Candidate { file, test, was } = self.candidates[number];
             let is_known = |word| test.words.has(word) || file.new_surroundings.has(word);
-            let likeness = lost.words.share(is_known).min(asserted.share(is_known));
+            let is_excused = |word| is_known(word) || renamed.contains(&word);
+            let likeness = lost.words.share(is_excused).min(asserted.share(is_excused));
             let is_free = was.is_none() && !self.taken.contains(&number);
             let needed = match was {
                 // An edited test must have taken something over.

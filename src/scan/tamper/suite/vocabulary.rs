@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::scan::tamper::report::{Mark, mark};
+use crate::scan::tamper::wildcard::fits;
 use crate::source::words::all_words;
 use crate::source::{Outline, SpanKind};
 
@@ -15,13 +16,20 @@ pub fn terms<'a>(outline: &'a Outline, range: Range<usize>) -> impl Iterator<Ite
     words.filter(move |(at, _)| !is_comment(start + at)).map(|(_, word)| word)
 }
 
+/// A framework's own, as opposed to a project's `assert_valid_order`.
+fn is_assertion(word: &str) -> bool {
+    const ENDINGS: &str = "Equal* _eq _ne _equal True False That Is* In Not* Null Same Raises* Throws _matches";
+    ["Assert", "ASSERT", "EXPECT_", "XCTAssert"].iter().any(|start| word.starts_with(start))
+        || word.strip_prefix("assert").is_some_and(|rest| rest.is_empty() || fits(ENDINGS, rest))
+}
+
 /// What every test says, whatever it is about.
 fn is_boilerplate(word: &str) -> bool {
     let is_matcher = word
         .strip_prefix("to")
         .is_some_and(|rest| ["Be", "Equal", "StrictEqual", "Have", "Match"].iter().any(|m| rest.starts_with(m)));
     is_matcher
-        || ["assert", "Assert", "ASSERT", "EXPECT_", "XCTAssert"].iter().any(|start| word.starts_with(start))
+        || is_assertion(word)
         || matches!(
             word,
             "self"
