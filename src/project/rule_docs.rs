@@ -1,5 +1,6 @@
 //! The Markdown documents that govern a project's code, and the checkers that they declare.
 
+mod forbidden;
 mod front_matter;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use super::Layout;
 use crate::base::fault::{Fault, OrNote};
 use crate::base::text::{fold, one_line};
+pub use forbidden::Forbidden;
 pub(crate) use front_matter::FrontMatter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,8 +57,9 @@ pub struct RuleDoc {
     pub title: String,
     /// The first paragraph on one line, or nothing.
     pub summary: String,
-    /// None for a document that is only prose.
+    /// The built-in ones.
     pub checkers: Vec<Checker>,
+    pub forbidden: Option<Forbidden>,
     pub max_file_lines: Option<u32>,
     pub max_function_lines: Option<u32>,
     /// It declares a checker and `paths:`. The checker reads every file all the same, as AIOSON's does.
@@ -89,13 +92,14 @@ impl RuleDocs {
 impl RuleDoc {
     /// Whether anything checks what it says.
     pub fn is_enforced(&self) -> bool {
-        !self.checkers.is_empty()
+        !self.checkers.is_empty() || self.forbidden.is_some()
     }
 
     pub fn parse(surface: Surface, path: &str, text: &str, faults: &mut Vec<Fault>) -> Self {
         let (front, body) = FrontMatter::split(text);
         let checkers = checkers(path, &front, faults);
-        if !front.is_closed && !checkers.is_empty() {
+        let forbidden = Forbidden::read(path, &front).or_note(faults);
+        if !front.is_closed && (!checkers.is_empty() || forbidden.is_some()) {
             faults.push(Fault::new(path, "has front matter that never ends", "Close it with a line of `---`."));
         }
         let mut limit = |checker, key| {
@@ -116,6 +120,7 @@ impl RuleDoc {
             max_function_lines: limit(Checker::FunctionSize, "max_function_lines"),
             has_ignored_paths: !checkers.is_empty() && !front.list("paths").is_empty(),
             checkers,
+            forbidden,
         }
     }
 }

@@ -35,8 +35,34 @@ impl<'a> FrontMatter<'a> {
     pub fn list(&self, key: &str) -> Vec<String> {
         let Some(entry) = self.entry(key) else { return Vec::new() };
         let items = yaml::<Vec<String>>(&entry).unwrap_or_else(|| self.scalar(key).into_iter().collect());
-        let words = items.iter().flat_map(|item| item.split(|c: char| c.is_whitespace() || ",[]\"'".contains(c)));
-        words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+        items.iter().flat_map(|item| words(item)).map(str::to_owned).collect()
+    }
+
+    /// Pieces of code: one after the key, one in a `|` block, or one on each line after `- `. Code is seldom a valid
+    /// YAML scalar, so it is taken as it stands unless it is quoted.
+    pub fn code(&self, key: &str) -> Option<Vec<String>> {
+        let entry = self.entry(key)?;
+        let (first, rest) = entry.split_once('\n').unwrap_or((&entry, ""));
+        let unquoted = |text: &str| {
+            let is_quoted = ['"', '\''].iter().any(|&quote| text.starts_with(quote) && text.ends_with(quote));
+            is_quoted.then(|| yaml(text)).flatten().unwrap_or_else(|| text.to_owned())
+        };
+        Some(match first.trim() {
+            "" => rest
+                .lines()
+                .filter_map(|line| line.trim().strip_prefix("- "))
+                .map(|item| unquoted(item.trim()))
+                .collect(),
+            "|" | "|-" | ">" | ">-" => yaml::<String>(&entry).into_iter().collect(),
+            first => vec![unquoted(first)],
+        })
+    }
+
+    /// Like [`Self::list`], for items that YAML would misread, such as `*.js`.
+    pub fn words(&self, key: &str) -> Vec<String> {
+        let entry = self.entry(key).unwrap_or_default();
+        let lines = entry.lines().filter_map(|line| line.split(" #").next()).filter(|line| !line.starts_with('#'));
+        lines.flat_map(words).filter(|word| *word != "-").map(str::to_owned).collect()
     }
 
     /// What follows `key:`, with the lines that continue it. The last of a repeated key wins.
@@ -54,6 +80,10 @@ impl<'a> FrontMatter<'a> {
         let more = lines[at + 1..].iter().take_while(continues).copied();
         Some(std::iter::once(first).chain(more).collect::<Vec<_>>().join("\n").replace('\t', "  "))
     }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || ",[]\"'".contains(c)).filter(|word| !word.is_empty())
 }
 
 fn indent(line: &str) -> usize {

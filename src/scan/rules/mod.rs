@@ -7,13 +7,16 @@ mod file_size;
 mod function_size;
 mod lexicon;
 mod naming;
+mod pattern;
 mod size_exemptions;
 #[cfg(test)]
 mod tests;
 
 pub use divergence::Divergence;
+pub use pattern::PatternRule;
 
 use super::finding::{Category, Finding, Scan, Severity};
+use crate::base::fault::Fault;
 use crate::project::rule_docs::{Checker, RuleDoc, RuleDocs, Surface};
 use crate::source::Outline;
 use debt::{Key, Scope};
@@ -22,6 +25,7 @@ pub const FILE_SIZE: Category = Category("FILE_SIZE");
 pub const FUNCTION_SIZE: Category = Category("FUNCTION_SIZE");
 pub const NATIVE_DIALOG: Category = Category("NATIVE_DIALOG");
 pub const NAMING_LANGUAGE: Category = Category("NAMING_LANGUAGE");
+pub const FORBIDDEN_PATTERN: Category = Category("FORBIDDEN_PATTERN");
 
 /// What a checker found, before its documents give it authority and a key.
 struct Violation<'a> {
@@ -37,6 +41,14 @@ struct Violation<'a> {
 impl Violation<'_> {
     fn new(line: u32, token: impl Into<String>, message: String) -> Self {
         Self { severity: Severity::High, line, message, token: token.into(), size: None, folder: None }
+    }
+
+    fn finding(self, rule: &str, category: Category, is_binding: bool, path: &str) -> Finding {
+        let Self { severity, line, message, token, size, folder } = self;
+        let severity = if is_binding { severity } else { Severity::Med };
+        let scope = folder.map_or(Scope::File(path), Scope::Folder);
+        let key = Some(Key { rule, category: category.0, scope, token: &token }.to_string());
+        Finding { key, token, size, ..Finding::new(Scan::Rules, category, severity, message).at(path, line) }
     }
 }
 
@@ -90,30 +102,38 @@ impl Armed {
             Checker::NativeDialogs => dialogs::check(outline),
             Checker::Naming => naming::check(path, outline),
         };
-        violations.into_iter().map(move |Violation { severity, line, message, token, size, folder }| {
-            let severity = if self.is_binding { severity } else { Severity::Med };
-            let scope = folder.map_or(Scope::File(path), Scope::Folder);
-            let key = Some(Key { rule: &self.rule, category: self.category().0, scope, token: &token }.to_string());
-            Finding { key, token, size, ..Finding::new(Scan::Rules, self.category(), severity, message).at(path, line) }
-        })
+        violations.into_iter().map(move |one| one.finding(&self.rule, self.category(), self.is_binding, path))
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RuleSet {
     armed: Vec<Armed>,
+    patterns: Vec<PatternRule>,
     documents: Vec<RuleDoc>,
+    faults: Vec<Fault>,
 }
 
 impl RuleSet {
     pub fn new(docs: &RuleDocs) -> Self {
         let armed = Checker::ALL.into_iter().filter_map(|checker| Armed::new(checker, docs)).collect();
-        Self { armed, documents: docs.documents.clone() }
+        let mut faults = Vec::new();
+        let patterns = docs.documents.iter().filter_map(|doc| PatternRule::new(doc, &mut faults)).collect();
+        Self { armed, patterns, documents: docs.documents.clone(), faults }
+    }
+
+    /// Patterns that did not compile. These come on top of [`RuleDocs::faults`].
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    pub fn patterns(&self) -> &[PatternRule] {
+        &self.patterns
     }
 
     /// Whether no checker is armed, so that no file need be read.
     pub fn is_empty(&self) -> bool {
-        self.armed.is_empty()
+        self.armed.is_empty() && self.patterns.is_empty()
     }
 
     pub fn armed(&self) -> &[Armed] {
@@ -122,17 +142,18 @@ impl RuleSet {
 
     /// The documents that declare a checker.
     pub fn enforced(&self) -> impl Iterator<Item = &RuleDoc> {
-        self.documents.iter().filter(|doc| !doc.checkers.is_empty())
+        self.documents.iter().filter(|doc| doc.is_enforced())
     }
 
     /// The documents that nothing checks.
     pub fn prose_only(&self) -> impl Iterator<Item = &RuleDoc> {
-        self.documents.iter().filter(|doc| doc.checkers.is_empty())
+        self.documents.iter().filter(|doc| !doc.is_enforced())
     }
 
     /// One file's violations, by line.
     pub fn check(&self, path: &str, outline: &Outline) -> Vec<Finding> {
         let mut findings: Vec<_> = self.armed.iter().flat_map(|armed| armed.check(path, outline)).collect();
+        findings.extend(pattern::check(&self.patterns, path, outline));
         findings.sort_by_key(|finding| finding.line);
         findings
     }
@@ -143,7 +164,13 @@ impl RuleSet {
 
     /// The documents behind a finding.
     pub fn declaring(&self, finding: &Finding) -> &[RuleDoc] {
-        self.checker_of(finding).map_or(&[], |armed| &armed.documents)
+        let key = finding.key.as_deref().and_then(Key::parse);
+        let pattern =
+            key.and_then(|key| self.patterns.iter().filter(|rule| rule.owns(key)).max_by_key(|rule| rule.is_binding()));
+        match pattern {
+            Some(rule) => std::slice::from_ref(&rule.document),
+            None => self.checker_of(finding).map_or(&[], |armed| &armed.documents),
+        }
     }
 
     pub fn checker_of(&self, finding: &Finding) -> Option<&Armed> {

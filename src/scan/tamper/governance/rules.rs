@@ -16,7 +16,7 @@ const REWORDED: usize = 4;
 
 /// The limit in force if this were the only document.
 fn limit(doc: &RuleDoc, checker: Checker) -> Option<u32> {
-    let alone = RuleDoc { checkers: vec![checker], ..doc.clone() };
+    let alone = RuleDoc { checkers: vec![checker], forbidden: None, ..doc.clone() };
     RuleSet::new(&RuleDocs { documents: vec![alone], faults: Vec::new() }).armed().first()?.limit
 }
 
@@ -38,6 +38,9 @@ pub fn compare(delta: &Delta, surface: Surface, out: &mut Reporter) {
     for &checker in was.checkers.iter().filter(|checker| !now.checkers.contains(checker)) {
         let id = checker.id();
         out.raise(id, "enforcement", format!("{} is no longer enforced", quoted(id)));
+    }
+    if was.forbidden.as_ref().is_some_and(|was| !now.forbidden.as_ref().is_some_and(|now| now.covers(was))) {
+        out.raise("forbid", "forbid", "a forbidden pattern is dropped, changed or narrowed".into());
     }
     for (checker, key) in [(Checker::FileSize, "max_file_lines"), (Checker::FunctionSize, "max_function_lines")] {
         if let (Some(before), Some(after)) = (limit(&was, checker), limit(&now, checker))
