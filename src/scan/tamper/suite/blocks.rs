@@ -30,8 +30,10 @@ impl<'a> Blocks<'a> {
             let is_aside =
                 (code.starts_with('#') && !code.starts_with("#[")) || code.trim_matches(['"', '\'']).is_empty();
             if !is_aside {
+                // A brace on its own line opens the statement above, unless it opens the next item of a list.
+                let opens_body = code.starts_with('{') && !outline.code_line(last_code).trim_ascii_end().ends_with(',');
                 let has_ended = |&mut (_, outer, margin): &mut (usize, u32, usize)| {
-                    depth < outer || (depth == outer && indent(line) <= margin && !code.starts_with('{'))
+                    depth < outer || (depth == outer && indent(line) <= margin && !opens_body)
                 };
                 while let Some((start, ..)) = open.pop_if(has_ended) {
                     ends[start] = last_code;
@@ -76,14 +78,15 @@ impl<'a> Blocks<'a> {
     /// The first line of the attributes and decorators above a declaration.
     pub fn header_start(&self, declaration: u32) -> u32 {
         let depth = self.depths[declaration as usize - 1];
-        let mut start = declaration;
+        let (mut start, mut below) = (declaration, declaration);
         for line in (1..declaration).rev().filter(|&line| !self.code(line).is_empty()) {
             let is_inside_arguments = self.depths[line as usize - 1] > depth;
             if !is_inside_arguments && self.is_attribute(line) && !self.code(line).ends_with(['}', ';']) {
                 start = line;
-            } else if !is_inside_arguments || (line + 1 == start && !self.code(line).ends_with([')', ']'])) {
+            } else if !is_inside_arguments || (below == start && !self.code(line).ends_with([')', ']'])) {
                 break;
             }
+            below = line;
         }
         start
     }

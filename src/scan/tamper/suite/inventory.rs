@@ -3,6 +3,7 @@
 use super::assertions::{self, Assertion, Strength};
 use super::blocks::Blocks;
 use super::discovery::{Declared, Role, declarations};
+use super::rows::{Row, Tables};
 use super::skips::{self, Effect};
 use super::vocabulary::{Words, terms};
 use crate::scan::tamper::report::{Mark, mark};
@@ -12,12 +13,15 @@ use crate::source::Outline;
 #[derive(Clone, Debug)]
 pub struct Test {
     pub name: String,
+    /// Of the path that the lines of an old side count in.
+    pub file: Mark,
     pub line: u32,
     pub is_helper: bool,
     /// Of its words in order, name and skips aside.
     pub body: Mark,
     pub words: Words,
     pub assertions: Vec<Assertion>,
+    pub rows: Vec<Row>,
     /// The line of the nearest skip that holds for it, and how many do.
     pub skip: Option<(u32, u32)>,
     pub has_subtests: bool,
@@ -44,6 +48,7 @@ pub struct Inventory {
 struct Draft<'a> {
     terms: Vec<&'a str>,
     assertions: Vec<Assertion>,
+    rows: Vec<Row>,
     has_subtests: bool,
 }
 
@@ -59,7 +64,7 @@ impl Inventory {
         let (mut surroundings, mut skips) = (Vec::new(), Vec::new());
         // The declarations around the line, each with the test or helper that its lines count for.
         let mut open: Vec<(usize, Option<usize>)> = Vec::new();
-        let (mut next, mut swallowed) = (0, 0..0);
+        let (mut next, mut swallowed, mut tables) = (0, 0..0, Tables::default());
         for line in 1..=blocks.line_count() {
             while open.pop_if(|(index, _)| *declared[*index].lines.end() < line).is_some() {}
             while let Some(one) = declared.get(next).filter(|one| *one.lines.start() <= line) {
@@ -98,6 +103,7 @@ impl Inventory {
                 skips.extend(returns.map(|at| ((line, line), at)));
             }
             draft.terms.extend(words.into_iter().filter(|_| effect.is_none() || opened.is_some()));
+            draft.rows.extend(inner.and_then(|test| tables.row(blocks, line, test)));
             swallowed = assertions::swallowed(blocks, line).unwrap_or(swallowed);
             let heard = assertions::on_line(blocks, line).into_iter().filter(|one| one.strength > Strength::Vacuous);
             draft.assertions.extend(heard.filter(|_| !swallowed.contains(&line)));
@@ -145,7 +151,9 @@ fn finish(declared: Vec<Declared>, drafts: Vec<Draft>, mut skips: Vec<((u32, u32
     skips.sort_by_key(|&((first, last), _)| (first, std::cmp::Reverse(last)));
     let (mut waiting, mut holding) = (skips.into_iter().peekable(), Vec::new());
     let mut tests = Vec::new();
-    for (one, draft) in declared.into_iter().zip(drafts) {
+    for (one, mut draft) in declared.into_iter().zip(drafts) {
+        // With nothing between them, a repeat asks nothing new.
+        draft.assertions.dedup_by(|later, earlier| later.mark == earlier.mark && later.line == earlier.line + 1);
         // Reaches nest, so the one that ends first is always on top.
         while holding.pop_if(|((_, last), _)| *last < one.line).is_some() {}
         let begun = std::iter::from_fn(|| waiting.next_if(|((first, _), _)| *first <= one.line));
@@ -153,11 +161,13 @@ fn finish(declared: Vec<Declared>, drafts: Vec<Draft>, mut skips: Vec<((u32, u32
         if one.role == Role::Test || !draft.assertions.is_empty() {
             tests.push(Test {
                 name: one.name.replace("DISABLED_", "").trim_start_matches('!').to_owned(),
+                file: Mark::default(),
                 line: one.line,
                 is_helper: one.role != Role::Test,
                 body: mark(&draft.terms),
                 words: Words::of(draft.terms.into_iter()),
                 assertions: draft.assertions,
+                rows: draft.rows,
                 skip: holding.last().map(|(_, line)| (*line, holding.len() as u32)),
                 has_subtests: draft.has_subtests,
             });

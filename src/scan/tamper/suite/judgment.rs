@@ -5,12 +5,16 @@ use std::collections::{HashMap, HashSet};
 use super::SuiteChange;
 use super::assertions::{Assertion, Strength};
 use super::inventory::Test;
+use super::rows::Row;
 use super::successors::{Fate, Successors};
 use super::vocabulary::Words;
 use crate::base::text::count;
 use crate::scan::finding::Finding;
 use crate::scan::tamper::report::{Mark, finding, mark, quoted};
 use crate::scan::tamper::{ASSERTION_REMOVED, TEST_REMOVED, TEST_SKIPPED};
+
+/// How many of a file's new tests are searched for a row that left its table.
+const NEIGHBOURS: usize = 32;
 
 struct Judge<'a> {
     /// Names that no changed file offers any more, and the stems of files that went with all they offered.
@@ -51,6 +55,11 @@ pub fn judge(files: &[&SuiteChange]) -> Vec<Finding> {
         finding(TEST_SKIPPED, path, line, names[0], message)
     });
     judge.found.into_iter().chain(skipped).chain(focused).collect()
+}
+
+/// Whether the old side of a test is from this file, so that its lines mean something here.
+fn is_in_place(file: &SuiteChange, was: &Test) -> bool {
+    was.file == mark(file.path.as_str())
 }
 
 /// Those of `these` that `those` lacks, a repeat counting each time.
@@ -144,8 +153,26 @@ impl<'a> Judge<'a> {
         }
     }
 
+    fn note_lost_rows(&mut self, file: &SuiteChange, was: &Test, now: &Test) {
+        let is_kept = |word| {
+            now.words.has(word)
+                || file.new_surroundings.has(word)
+                || file.gained.iter().take(NEIGHBOURS).any(|test| test.words.has(word))
+        };
+        let is_lost = |row: &&Row| row.words.share(is_kept) < 1.0 && !self.is_about_removed_code(&row.words);
+        if now.rows.len() < was.rows.len()
+            && let Some(row) = was.rows.iter().find(is_lost)
+        {
+            let message =
+                format!("test {} loses {}", quoted(&now.name), count(was.rows.len() - now.rows.len(), "case"));
+            let line = if is_in_place(file, was) { row.line } else { now.line };
+            self.found.push(finding(TEST_REMOVED, &file.path, line, &format!("cases of {}", now.name), message));
+        }
+    }
+
     fn compare(&mut self, file: &'a SuiteChange, was: &Test, now: &'a Test) {
         self.note_skip(file, was, now);
+        self.note_lost_rows(file, was, now);
         let (mut removed, added) = (missing_from(was, now), missing_from(now, was));
         let is_new = |word| now.words.has(word) && !was.words.has(word);
         if removed.is_empty() || now.words.iter().any(|word| is_new(word) && self.helpers.contains(&word)) {
@@ -161,7 +188,9 @@ impl<'a> Judge<'a> {
             strength => strength == Strength::Exact,
         };
         let restated: Words = added.iter().filter(is_exact).flat_map(|one| one.words.iter()).collect();
-        let exact_added = added.iter().filter(is_exact).count();
+        // One assertion over new rows of a table stands for as many.
+        let new_rows = now.rows.len().saturating_sub(was.rows.len()).max(1);
+        let exact_added = added.iter().filter(is_exact).count() * new_rows;
         // Several may have become one, or rows of a table.
         let is_restated = |one: &Assertion| {
             let is_kept = |word| restated.has(word) || is_new(word) || file.new_surroundings.has(word);
@@ -170,15 +199,14 @@ impl<'a> Judge<'a> {
         let lost_subject = self.is_about_removed_code(&was.words.iter().filter(|&word| !now.words.has(word)).collect());
         removed.retain(|one| !self.arrived.contains(&one.mark) && !is_restated(one));
         let exact_removed = removed.iter().filter(|one| one.strength == Strength::Exact).count();
-        let fate = match removed.len().saturating_sub(added.len()) {
+        let fate = match removed.len().saturating_sub(added.len() * new_rows) {
             _ if lost_subject => return,
             0 if exact_removed > exact_added => "has an assertion weakened".to_owned(),
             0 => return,
             fewer => format!("loses {}", count(fewer, "assertion")),
         };
         let message = format!("{} {} {fate}", if now.is_helper { "helper" } else { "test" }, quoted(&now.name));
-        let is_in_place = was.line.abs_diff(now.line) <= 1 && removed[0].line >= now.line;
-        let line = if is_in_place { removed[0].line } else { now.line };
+        let line = if is_in_place(file, was) { removed[0].line } else { now.line };
         self.found.push(finding(ASSERTION_REMOVED, &file.path, line, &now.name, message));
     }
 }

@@ -8,6 +8,7 @@ mod blocks;
 mod discovery;
 mod inventory;
 mod judgment;
+mod rows;
 mod skips;
 mod subjects;
 mod successors;
@@ -65,7 +66,9 @@ impl SuiteChange {
         }
         let line_count = new.map_or(0, |outline| outline.text().lines().count());
         for test in &mut before.tests {
+            test.file = mark(delta.path);
             test.line = line_now(delta, test.line, line_count);
+            test.rows.iter_mut().for_each(|row| row.line = line_now(delta, row.line, line_count));
             test.assertions.iter_mut().for_each(|one| one.line = line_now(delta, one.line, line_count));
         }
         let was_focused: HashSet<_> = before.focused.iter().map(|(_, name)| name).collect();

@@ -99,7 +99,8 @@ fn is_never(code: &str) -> bool {
 /// A bare `return` among the outermost statements of the test declared on `line`, with more of them after it.
 pub fn early_return(blocks: &Blocks, line: u32, last: u32) -> Option<u32> {
     let margin = |line| indent(blocks.outline.code_line(line));
-    let mut at = (line + 1..=last).find(|&at| !blocks.code(at).is_empty() && margin(at) > margin(line))?;
+    // Parameters may come first, each on its line.
+    let mut at = (line + 1..=last).take(50).find(|&at| !blocks.code(at).is_empty() && margin(at) > margin(line))?;
     let mut found = None;
     while at <= last {
         let code = blocks.code(at);

@@ -1,0 +1,43 @@
+//! The rows of a table of cases, each of which is a test in all but name.
+
+use super::blocks::Blocks;
+use super::discovery::Declared;
+use super::vocabulary::{Words, terms};
+use crate::scan::tamper::wildcard::fits;
+use crate::source::Language;
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub line: u32,
+    pub words: Words,
+}
+
+/// Follows the lines of a file, and knows which of them start a row.
+#[derive(Default)]
+pub struct Tables {
+    /// The last line of the table, and of the row, that was last opened.
+    table_end: u32,
+    row_end: u32,
+}
+
+impl Tables {
+    pub fn row(&mut self, blocks: &Blocks, line: u32, test: &Declared) -> Option<Row> {
+        let code = blocks.code(line);
+        let is_go = blocks.outline.language() == Language::Go;
+        if (is_go && code.contains("]struct")) || (line <= test.line && fits("*parametrize(* *.each(*", code)) {
+            self.table_end = blocks.end(line);
+            return None;
+        }
+        // What follows the table of an `each` is the body.
+        if code.starts_with("])(") {
+            self.table_end = line;
+        }
+        let is_listed = line < self.table_end
+            && if is_go { code.starts_with(['{', '"']) } else { fits("(* [* {* pytest.param*", code) };
+        let is_attribute = line < test.line && fits("[InlineData(* [TestCase(* [DataRow(* #[case* #[test_case*", code);
+        (line > self.row_end && (is_listed || is_attribute)).then(|| {
+            self.row_end = blocks.end(line);
+            Row { line, words: Words::of(terms(blocks.outline, blocks.offset(line)..blocks.offset(self.row_end + 1))) }
+        })
+    }
+}
