@@ -143,6 +143,7 @@ impl Engine {
     fn load_rules(&self, layout: &Layout, base: Option<Oid>) -> Rulebook {
         let (documents, path) = (RuleDocs::load(layout), Baseline::path(layout));
         let (set, mut faults) = (RuleSet::new(&documents), documents.faults);
+        faults.extend_from_slice(set.faults());
         let baseline = Baseline::load(layout).or_note(&mut faults);
         let at_base = baseline.as_ref().and_then(|_| Baseline::parse(&path, &self.text_at(base, &path)?).ok());
         Rulebook { set, baseline, accepted_at_base: at_base.unwrap_or_default().accepted, faults }

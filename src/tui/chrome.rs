@@ -50,8 +50,10 @@ pub fn header(context: Option<&Context>, width: usize) -> Phrase {
         (4, say(Role::Faint, format!(" {project} ▸"))),
         (0, say(Role::Strong, format!(" {}", state.slug())).clipped(32.min(width / 4))),
         (3, stage.unwrap_or_default()),
-        (0, plain("  ")),
-        (2, plain(format!(" {branch}")).clipped(28)),
+        (
+            2,
+            if branch == state.slug().as_str() { Phrase::default() } else { plain(format!("   {branch}")).clipped(30) },
+        ),
         (
             0,
             say(Role::Faint, " ← ")
@@ -59,7 +61,7 @@ pub fn header(context: Option<&Context>, width: usize) -> Phrase {
                 .and(how, format!(" {}", state.base.how())),
         ),
         (1, size.unwrap_or_default()),
-        (0, rating.map(|(rating, _)| plain("  ").then(marks::tier(rating.tier))).unwrap_or_default()),
+        (0, rating.map(|(rating, _)| plain("   ").then(marks::tier(rating.tier))).unwrap_or_default()),
         (
             1,
             rating

@@ -2,13 +2,11 @@
 
 use color_eyre::eyre::Result;
 
-use super::scans::categories_of;
 use crate::base::text::count;
 use crate::cli::arguments::Global;
 use crate::cli::output::{Answer, FAINT, GOOD, PLAIN};
 use crate::engine::{HumanAct, Person};
 use crate::judge::baseline::{Candidate, Group};
-use crate::scan::rules::debt::Key;
 
 /// The most of a group that is listed. What this change introduced is listed in full.
 const LISTED: usize = 40;
@@ -25,11 +23,9 @@ pub struct Arguments {
 
 pub fn run(global: &Global, arguments: &Arguments) -> Result<Answer> {
     let (person, mut engine) = (Person::present()?, global.open()?);
-    let categories = arguments.rule.as_deref().map(|name| categories_of(&engine.state(), name)).transpose()?;
-    let mut proposal = engine.propose_baseline()?;
-    let is_asked =
-        |key: Key| categories.iter().all(|categories| categories.iter().any(|category| category.0 == key.category));
-    proposal.candidates.retain(|candidate| Key::parse(&candidate.key).map_or(categories.is_none(), is_asked));
+    let (state, mut proposal) = (engine.state(), engine.propose_baseline()?);
+    let is_asked = state.rules.key_filter(arguments.rule.as_deref())?;
+    proposal.candidates.retain(|candidate| is_asked(&candidate.key));
     let is_chosen = |candidate: &Candidate| candidate.group != Group::Introduced || arguments.include_new;
     let mut shown = Answer::default();
     shown.line(&[(PLAIN, &proposal.introduction())]);

@@ -1,6 +1,6 @@
 //! `signoff rules`, `audit`, `drift` and `tamper`
 
-use color_eyre::eyre::{Result, ensure};
+use color_eyre::eyre::Result;
 use serde::Serialize;
 use serde_json::json;
 
@@ -11,10 +11,8 @@ use crate::cli::output::{Answer, BAD, FAINT, GOOD, PLAIN, WARNING};
 use crate::cli::sarif;
 use crate::engine::{Engine, ScanResult};
 use crate::judge::baseline;
-use crate::judge::facts::State;
 use crate::judge::standing::Standing;
 use crate::project::verification::Extent;
-use crate::scan::finding::Category;
 use crate::scan::finding::{Scan, Severity};
 use crate::scan::rules::debt;
 
@@ -115,12 +113,10 @@ pub fn audit(global: &Global, arguments: &Arguments) -> Result<Answer> {
 pub fn rules(global: &Global, RulesArguments { scan: arguments, rule }: &RulesArguments) -> Result<Answer> {
     let mut engine = global.open()?;
     let state = engine.state();
-    let categories = rule.as_deref().map(|name| categories_of(&state, name)).transpose()?;
+    let is_asked = state.rules.key_filter(rule.as_deref())?;
     let mut outcome = arguments.run(&mut engine, Scan::Rules)?;
     for findings in [&mut outcome.findings, &mut outcome.debt] {
-        findings.retain(|found| {
-            found.finding.key.is_none() || categories.iter().all(|wanted| wanted.contains(&found.finding.category))
-        });
+        findings.retain(|found| found.finding.key.as_deref().is_none_or(&is_asked));
     }
     let has_failed = outcome.findings.iter().any(|found| found.blocking);
     let divergence = has_failed.then(|| engine.divergence(arguments.lowest_failing())).transpose()?.flatten();
@@ -151,15 +147,6 @@ pub fn rules(global: &Global, RulesArguments { scan: arguments, rule }: &RulesAr
         "enforced": enforced, "unenforced": unenforced, "warnings": warnings,
     });
     Ok(arguments.answer(&outcome, more, &remarks))
-}
-
-/// What the document of this name has its checkers report.
-pub fn categories_of(state: &State, name: &str) -> Result<Vec<Category>> {
-    let rules = &state.rules.set;
-    let known: Vec<_> = rules.enforced().map(|document| document.name.as_str()).collect();
-    ensure!(known.contains(&name), "no enforced rule is named `{name}`; the enforced ones are: {}", known.join(", "));
-    let declared = rules.armed().iter().filter(|armed| armed.documents.iter().any(|document| document.name == name));
-    Ok(declared.map(|armed| armed.category()).collect())
 }
 
 pub fn drift(global: &Global, arguments: &DriftArguments) -> Result<Answer> {

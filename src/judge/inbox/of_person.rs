@@ -89,7 +89,7 @@ fn older_violations(facts: &Facts) -> Option<Item> {
     let older: Vec<_> = blocking.filter(|found| !found.introduced).cloned().collect();
     let title = match &older[..] {
         [] => return None,
-        [only] => format!("Older than this change: {}", only.title()),
+        [only] => format!("{} (older)", only.title()),
         [first, ..] => {
             format!("{} older than this change, first in {}", count(older.len(), "violation"), first.place())
         }

@@ -137,8 +137,10 @@ impl Drift {
                 }
                 for file in files.iter().filter(|file| reported.insert(file.path.clone())) {
                     let (category, message) = match file.state {
-                        FileState::Missing => (FILES_MISSING, format!("planned for {capability}, but missing")),
-                        FileState::Lingering => (RETIRED_PRESENT, format!("retired by {capability}, but still there")),
+                        FileState::Missing => (FILES_MISSING, format!("missing, though {capability} plans it")),
+                        FileState::Lingering => {
+                            (RETIRED_PRESENT, format!("still there, though {capability} retires it"))
+                        }
                         _ => continue,
                     };
                     self.findings.push(finding(category, Severity::High, message).in_file(&file.path));

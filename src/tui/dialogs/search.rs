@@ -20,8 +20,8 @@ use crate::tui::phrase::{plain, say};
 use crate::tui::theme::{Role, Theme};
 use crate::tui::views::Tab;
 
-/// Bytes of a snippet that are kept before its first match.
-const LEAD: usize = 24;
+/// Columns of a snippet that are kept before its first match.
+const LEAD: usize = 40;
 
 struct Search {
     chooser: Chooser,

@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use similar::{Algorithm, DiffTag};
-
 use super::notes::{Notes, Under};
-use super::{Page, Spot};
+use super::{Page, Spot, words};
 use crate::base::text::count;
+use crate::git::Edit;
 use crate::tui::documents::{Document, Side};
 use crate::tui::phrase::{Phrase, plain, say};
 use crate::tui::theme::Role;
@@ -78,7 +77,7 @@ impl DiffPage {
         let (mut old, mut new) = (0, 0);
         for edit in &document.edits {
             page.add_unchanged(old, new..edit.new.start, &is_shown, &mut arrangement.notes);
-            page.add_edit(&edit.old, &edit.new, &mut arrangement.notes);
+            page.add_edit(edit, &mut arrangement.notes);
             (old, new) = (edit.old.end, edit.new.end);
         }
         page.add_unchanged(old, new..lines, &is_shown, &mut arrangement.notes);
@@ -110,26 +109,20 @@ impl DiffPage {
         }
     }
 
-    fn add_edit(&mut self, old: &Range<usize>, new: &Range<usize>, notes: &mut Notes) {
-        let passes: &[_] = match self.is_side_by_side {
-            true => &[(Shows::Both, old.len().max(new.len()))],
-            false => &[(Shows::Old, old.len()), (Shows::New, new.len())],
-        };
+    fn add_edit(&mut self, edit: &Edit, notes: &mut Notes) {
+        let pairs = words::pair_lines(&self.document, edit);
+        let passes: &[_] = if self.is_side_by_side { &[Shows::Both] } else { &[Shows::Old, Shows::New] };
         let first = self.rows.len();
-        for (shows, offset) in passes.iter().flat_map(|(shows, rows)| (0..*rows).map(|offset| (*shows, offset))) {
-            let [old_line, new_line] =
-                [old, new].map(|range| Some(range.start + offset).filter(|line| range.contains(line)));
-            let shown = new_line.filter(|_| shows != Shows::Old);
-            let is_first = self.rows.len() == first;
-            self.rows.push(Row::Changed {
-                old: old_line,
-                new: new_line,
-                shows,
-                place: shown.unwrap_or(new.start),
-                is_first,
-            });
-            let unders = [old_line.filter(|_| shows != Shows::New).map(Under::Old), shown.map(Under::New)];
-            unders.into_iter().flatten().for_each(|under| self.add_notes(under, notes));
+        for (shows, (old, new)) in passes.iter().flat_map(|shows| pairs.iter().map(move |pair| (*shows, *pair))) {
+            let (shown_old, shown_new) = (old.filter(|_| shows != Shows::New), new.filter(|_| shows != Shows::Old));
+            if shown_old.or(shown_new).is_some() {
+                let (place, is_first) = (shown_new.unwrap_or(edit.new.start), self.rows.len() == first);
+                self.rows.push(Row::Changed { old, new, shows, place, is_first });
+                [shown_old.map(Under::Old), shown_new.map(Under::New)]
+                    .into_iter()
+                    .flatten()
+                    .for_each(|under| self.add_notes(under, notes));
+            }
         }
     }
 
@@ -153,7 +146,7 @@ impl DiffPage {
         if let Some((other, counterpart)) =
             other.filter(|(other, at)| other.line(*at).len().max(side.line(line).len()) < WORD_DIFF_LIMIT)
         {
-            let words = differing_words(&plain(side.line(line)).text(), &plain(other.line(counterpart)).text());
+            let words = words::differing_words(&plain(side.line(line)).text(), &plain(other.line(counterpart)).text());
             code = words.into_iter().fold(code, |code, bytes| code.marked(bytes, roles[2]));
         }
         self.number(Some(line)).and(roles[0], sign).then(code.shifted(shift)).fitted(width).on(roles[1])
@@ -163,22 +156,6 @@ impl DiffPage {
 /// Enough of a line to fill `columns`, however long it is.
 fn code(side: &Side, line: usize, columns: usize) -> Phrase {
     side.phrase(line, columns * 4 + 4)
-}
-
-/// The bytes of `own` that `other` lacks. None if the lines are too unlike for that to help.
-fn differing_words(own: &str, other: &str) -> Vec<Range<usize>> {
-    fn words(line: &str) -> Vec<&[u8]> {
-        let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
-        line.as_bytes().chunk_by(|one, next| is_word(one) && is_word(next)).collect()
-    }
-    let (own_words, other_words) = (words(own), words(other));
-    let offset = |word: usize| own_words[..word].iter().map(|word| word.len()).sum::<usize>();
-    let operations = similar::capture_diff_slices(Algorithm::Myers, &own_words, &other_words);
-    let changed =
-        operations.iter().filter(|operation| operation.tag() != DiffTag::Equal).map(|operation| operation.old_range());
-    let ranges: Vec<_> = changed.map(|words| offset(words.start)..offset(words.end)).collect();
-    let shared = own.trim().len().saturating_sub(ranges.iter().map(Range::len).sum());
-    if shared * 5 < own.trim().len().min(other.trim().len()) * 2 { Vec::new() } else { ranges }
 }
 
 impl Page for DiffPage {

@@ -12,6 +12,7 @@ pub mod rules;
 pub mod sheet;
 pub mod tier;
 pub mod transcript;
+mod words;
 
 use crate::hosts::EventId;
 use std::borrow::Cow;

@@ -40,6 +40,12 @@ pub fn page(context: &Context, width: usize) -> Detail {
             sheet.hang(plain("  "), say(Role::Faint, &document.path));
         }
     }
+    for pattern in rules.set.patterns() {
+        let authority = if pattern.is_binding() { " binding" } else { " advisory" };
+        sheet
+            .hang(say(Role::Good, "✓ "), say(Role::Strong, "forbidden pattern").and(Role::Text, authority))
+            .hang(plain("  "), say(Role::Faint, &pattern.document.path));
+    }
     for (at, document) in rules.prose_only().enumerate() {
         if at == 0 {
             sheet.heading("Prose only: nothing checks these");

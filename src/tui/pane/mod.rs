@@ -81,7 +81,11 @@ impl Pane {
         self.relist(context);
         let mut actions = self.view.actions(context, self.place().as_ref());
         match (self.is_in_detail, self.list.selected()) {
-            (true, _) => actions.extend([Action::Leave, Action::Search, Action::NextStop]),
+            (true, _) => {
+                // The way back must not be what a narrow footer drops.
+                actions.insert(actions.len().min(2), Action::Leave);
+                actions.extend([Action::Search, Action::NextStop]);
+            }
             (false, Some(_)) => actions.extend([Action::Enter, Action::Filter]),
             (false, None) => {}
         }
