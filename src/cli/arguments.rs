@@ -88,6 +88,8 @@ pub enum Command {
     Base(acts::BaseArguments),
     /// Open the workbench on a small project with a scripted agent
     Demo(super::demo::Arguments),
+    /// The licences of the built-in syntax definitions
+    Credits,
 }
 
 impl Global {

@@ -88,6 +88,10 @@ impl Answer {
         self
     }
 
+    pub fn lines(&mut self, text: &str) -> &mut Self {
+        text.lines().fold(self, |answer, line| answer.line(&[(PLAIN, line)]))
+    }
+
     /// Left out when it has no value.
     pub fn field(&mut self, label: &str, value: &str) -> &mut Self {
         if value.is_empty() { self } else { self.line(&[(FAINT, &format!("{label:<13}")), (PLAIN, value)]) }

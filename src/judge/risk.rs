@@ -137,7 +137,7 @@ impl Rating {
             _ if self.detected != self.tier => format!(" escalated from {}", self.detected),
             Some(risk) if self.escalations.is_empty() => format!(" {}", risk.item.name()),
             Some(risk) => format!(" {}, escalated", risk.item.name()),
-            None => String::new(),
+            None => " tier".to_owned(),
         }
     }
 }

@@ -69,7 +69,7 @@ actions! {
         MoreContext "+ =" "context" "More lines around each change";
         LessContext "hyphen" "less" "Fewer lines around each change";
         Regroup "o" "group" "Group findings by state, file or category";
-        Narrow "s" "show" "Show all findings, or only some";
+        Narrow "s" "subset" "Show all findings, or only some";
         WholeTree "shift-a" "whole tree" "Scan the whole tree, or only the change";
     }
     Moving {

@@ -98,15 +98,24 @@ fn readiness(context: &Context) -> Phrase {
 
 /// The tab line, and the column at which each tab ends.
 pub fn tabs(context: Option<&Context>, current: Tab, width: usize) -> (Phrase, Vec<u16>) {
-    let build = |gap: &str, letters: usize| {
+    let build = |gap: &str, counted: &[Tab], letters: usize| {
         let (mut line, mut ends) = (Phrase::default(), Vec::new());
         for tab in Tab::ALL {
             let name = tab.action().entry().description;
             let name = if *tab == current { name } else { &name[..name.len().min(letters)] };
+            // Without a gap after it, a bare count would run into the next tab's key.
+            let set_off = |badge| {
+                if gap.is_empty() {
+                    say(Role::Faint, "(").then(badge).and(Role::Faint, ")")
+                } else {
+                    plain(" ").then(badge)
+                }
+            };
             let badge = context
+                .filter(|_| counted.contains(tab))
                 .map(|context| tab.badge(context))
                 .filter(|badge| !badge.is_empty())
-                .map(|badge| plain(" ").then(badge));
+                .map(set_off);
             let (mark, role) = if *tab == current { ("▌", Role::Heading) } else { (" ", Role::Text) };
             let key = context.map(|context| context.keymap.first_key(tab.action())).unwrap_or_default();
             let label = say(Role::Accent, mark)
@@ -119,12 +128,10 @@ pub fn tabs(context: Option<&Context>, current: Tab, width: usize) -> (Phrase, V
         }
         (line, ends)
     };
-    let forms = [("  ", 20), (" ", 20), (" ", 8), ("", 8), ("", 6), ("", 3)];
-    forms
-        .iter()
-        .map(|(gap, letters)| build(gap, *letters))
-        .find(|(line, _)| line.width() <= width)
-        .unwrap_or_else(|| build("", 0))
+    let forms: [(_, &[_], _); 4] =
+        [("  ", Tab::ALL, 20), ("", &[Tab::Inbox, Tab::Findings], 20), ("", &[Tab::Inbox], 20), ("", &[Tab::Inbox], 3)];
+    let mut built = forms.into_iter().map(|(gap, counted, letters)| build(gap, counted, letters));
+    built.find(|(line, _)| line.width() <= width).unwrap_or_else(|| build("", &[], 0))
 }
 
 /// As many of `offered` as fit before `always`. Of actions that share a key, the first takes it.

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use color_eyre::eyre::Result;
-use crossterm::event::EventStream;
+use crossterm::event::{Event, EventStream, MouseEventKind};
 use futures_util::{FutureExt, StreamExt};
 use rustix::process::Signal;
 use tokio::signal::unix::{SignalKind, signal};
@@ -73,13 +73,18 @@ async fn attend(mut app: App, mut news: UnboundedReceiver<News>) -> Result<u8> {
     loop {
         // Both end before an editor starts, or they would take its keys.
         let (mut screen, mut events) = (Screen::take()?, EventStream::new());
+        let mut is_unchanged = false;
         let departure = loop {
             while let Ok(more) = news.try_recv() {
                 app.hear(more);
+                is_unchanged = false;
             }
-            screen.0.draw(|frame| app.draw(frame))?;
+            if !std::mem::take(&mut is_unchanged) {
+                screen.0.draw(|frame| app.draw(frame))?;
+            }
             tokio::select! {
                 event = events.next() => match event {
+                    Some(Ok(Event::Mouse(mouse))) if mouse.kind == MouseEventKind::Moved => is_unchanged = true,
                     Some(Ok(event)) => app.handle(event),
                     _ => return ended_by(Signal::HUP),
                 },

@@ -4,7 +4,7 @@ use color_eyre::eyre::Result;
 use serde_json::json;
 
 use crate::cli::arguments::Global;
-use crate::cli::output::{Answer, PLAIN};
+use crate::cli::output::Answer;
 use crate::project::feedback::Batch;
 
 #[derive(clap::Args)]
@@ -23,6 +23,6 @@ pub fn run(global: &Global, arguments: &Arguments) -> Result<Answer> {
     let texts: Vec<_> = batches.iter().map(|batch| batch.markdown.as_str()).collect();
     let text =
         if texts.is_empty() { format!("Nothing has been sent back for {}.", state.slug()) } else { texts.join("\n") };
-    text.lines().fold(&mut answer, |answer, line| answer.line(&[(PLAIN, line)])).warnings(&faults);
+    answer.lines(&text).warnings(&faults);
     Ok(answer)
 }

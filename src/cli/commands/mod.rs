@@ -3,6 +3,7 @@
 pub mod acts;
 pub mod assess;
 pub mod baseline;
+mod credits;
 pub mod decision;
 pub mod feedback;
 pub mod gate;
@@ -37,6 +38,7 @@ pub fn run(command: Command, global: &Global) -> Result<Answer> {
         Command::Summary(arguments) => summary::run(global, &arguments),
         Command::Acknowledge(arguments) => acts::acknowledge(global, arguments),
         Command::Plan(arguments) => plan::run(global, &arguments),
+        Command::Credits => Ok(credits::run()),
         Command::Demo(arguments) => super::demo::run(global, &arguments),
         Command::Base(arguments) => acts::base(global, arguments),
     }

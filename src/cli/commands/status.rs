@@ -59,7 +59,7 @@ pub fn answer(engine: &mut Engine, is_json: bool, is_short: bool) -> Answer {
         answer.field("Change", &format!("{}, +{added} −{removed}", count(change.code().count(), "file")));
     }
     if let Some((rating, change)) = rating.zip(change) {
-        answer.field("Tier", &rating.label(&change.assessment));
+        answer.field("Risk", &rating.label(&change.assessment));
     }
     let hint = if blockers.is_empty() {
         String::new()

@@ -99,7 +99,7 @@ impl Item {
     }
 
     pub(super) fn new(kind: Kind, owner: Owner, key: impl std::fmt::Display, title: &str, subject: Subject) -> Self {
-        let title = crate::base::text::one_line(&crate::base::redact::redact(title));
+        let title = crate::base::text::one_line(title);
         Self { kind, title, owner, blocks: None, since: None, key: format!("{kind}:{key}"), subject, acceptable: None }
     }
 

@@ -1,6 +1,7 @@
 //! What the transcripts show that a person should know.
 
 use super::{Item, Kind, Owner, Subject};
+use crate::base::redact::redact;
 use crate::hosts::State;
 use crate::judge::acceptance;
 use crate::judge::claims::Evidence;
@@ -11,19 +12,25 @@ pub(super) fn items(facts: &Facts) -> Vec<Item> {
     let agents = &facts.agents;
     let waiting = agents.runs().filter(|run| run.state == State::Waiting).map(|run| {
         let title = format!("{} waits on you: {}", run.host, run.waiting_for.as_deref().unwrap_or(&run.title));
-        Item::new(Kind::Waiting, Owner::Person, &run.id, &title, Subject::Waiting(run.clone())).since(Some(run.updated))
+        Item::new(Kind::Waiting, Owner::Person, &run.id, &redact(&title), Subject::Waiting(run.clone()))
+            .since(Some(run.updated))
     });
     let claims = agents.claims.iter().filter(|claim| claim.is_for_inbox()).map(|claim| {
         let subject = acceptance::of_claim(claim);
-        let item =
-            Item::new(Kind::Claim, Owner::Person, &subject, &claim.title(), Subject::Claim(Box::new(claim.clone())));
+        let item = Item::new(
+            Kind::Claim,
+            Owner::Person,
+            &subject,
+            &redact(&claim.title()),
+            Subject::Claim(Box::new(claim.clone())),
+        );
         item.blocking((claim.evidence == Evidence::Contradicted).then_some(Stage::Release))
             .since(Some(claim.at))
             .acceptable(subject)
     });
     let alarms = agents.alarms.iter().filter(|alarm| alarm.is_for_inbox).map(|alarm| {
         let subject = acceptance::of_alarm(alarm);
-        Item::new(Kind::Conduct, Owner::Person, &subject, &alarm.title, Subject::Alarm(alarm.clone()))
+        Item::new(Kind::Conduct, Owner::Person, &subject, &redact(&alarm.title), Subject::Alarm(alarm.clone()))
             .since(Some(alarm.at))
             .acceptable(subject)
     });

@@ -2,12 +2,10 @@
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
-use ratatui::widgets::Clear;
 
-use super::Dialog;
+use super::{Dialog, draw_over};
 use crate::tui::action::{Action, Group, Keymap, TABLE};
 use crate::tui::effect::Effect;
-use crate::tui::pane::draw_frame;
 use crate::tui::phrase::{Phrase, say};
 use crate::tui::theme::{Role, Theme};
 
@@ -64,10 +62,8 @@ impl Dialog for Help {
         self.height = area.height;
         let hidden = tallest.saturating_sub(usize::from(area.height.saturating_sub(2)));
         self.top = self.top.min(hidden);
-        frame.render_widget(Clear, area);
-        frame.buffer_mut().set_style(area, theme.style(Role::Dialog));
         let more = say(Role::Faint, if self.top < hidden { "↓ more" } else { "" });
-        let inside = draw_frame(frame, area, &say(Role::Strong, "Keys"), &more, true, theme).inner(Margin::new(1, 0));
+        let inside = draw_over(frame, body, area, "Keys", &more, theme).inner(Margin::new(1, 0));
         let areas = Layout::horizontal(vec![Constraint::Fill(1); texts.len()]).split(inside);
         for (column, text) in areas.iter().zip(texts) {
             column

@@ -22,6 +22,7 @@ use std::collections::HashMap;
 use crossterm::event::KeyEvent;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Margin, Rect};
+use ratatui::style::Style;
 use ratatui::widgets::Clear;
 
 use super::action::Action;
@@ -96,13 +97,19 @@ fn sheet_within(body: Rect) -> Sheet {
     Sheet::new(usize::from(WIDTH.min(body.width).saturating_sub(4)))
 }
 
+/// Fades the view, and draws a dialog's frame on it.
+fn draw_over(frame: &mut Frame, body: Rect, area: Rect, title: &str, note: &Phrase, theme: &Theme) -> Rect {
+    frame.buffer_mut().set_style(body, Style::reset().patch(theme.style(Role::Text)).patch(theme.style(Role::Border)));
+    frame.render_widget(Clear, area);
+    frame.buffer_mut().set_style(area, theme.style(Role::Dialog));
+    draw_frame(frame, area, &say(Role::Strong, title), note, true, theme)
+}
+
 /// Draws a box with `intro` at its top, and gives the `rows` below it. The intro is cut if both do not fit.
 fn draw_box(frame: &mut Frame, body: Rect, title: &str, intro: &Sheet, rows: usize, theme: &Theme) -> Rect {
     let height = u16::try_from(intro.lines.len() + rows + 2).unwrap_or(u16::MAX);
     let area = body.centered(Constraint::Length(WIDTH), Constraint::Length(height));
-    frame.render_widget(Clear, area);
-    frame.buffer_mut().set_style(area, theme.style(Role::Dialog));
-    let inside = draw_frame(frame, area, &say(Role::Strong, title), &Phrase::default(), true, theme);
+    let inside = draw_over(frame, body, area, title, &Phrase::default(), theme);
     let shown =
         intro.lines.len().min(usize::from(inside.height).saturating_sub(rows.min(usize::from(inside.height) * 2 / 3)));
     let cut = say(Role::Faint, "…");

@@ -10,12 +10,12 @@ use crate::tui::phrase::say;
 use crate::tui::theme::Role;
 use crate::tui::views::{Context, marks};
 
-const LINES_BEFORE: usize = 4;
+const LINES_BEFORE: usize = 3;
 const LINES_AFTER: usize = 120;
 
 pub fn page(context: &Context, found: &Standing, width: usize) -> Option<Detail> {
     let (finding, mut sheet) = (&found.finding, Sheet::new(width));
-    sheet.hang(marks::finding(found), say(Role::Strong, &finding.message)).gap();
+    sheet.hang(marks::finding(found), say(Role::Strong, &finding.message));
     let effect = match finding.scan {
         _ if !found.blocking => "does not block",
         Scan::Tamper => "blocks release",
@@ -26,9 +26,12 @@ pub fn page(context: &Context, found: &Standing, width: usize) -> Option<Detail>
         .field("Origin", origin(context, found))
         .field("Accepted by", found.accepted.as_deref().unwrap_or_default());
     for document in context.state.rules.set.declaring(finding).iter().filter(|_| finding.key.is_some()) {
-        sheet
-            .styled_field("Rule", say(Role::Text, &document.path))
-            .styled_field("", say(Role::Faint, &document.summary).clipped(2 * width));
+        sheet.styled_field(
+            "Rule",
+            say(Role::Text, &document.name)
+                .and(Role::Faint, format!("  {}", document.summary))
+                .clipped(width.saturating_sub(13)),
+        );
     }
     match (&finding.file, finding.line) {
         (Some(path), line) if finding.scan == Scan::Tamper || line.is_none() => {

@@ -93,7 +93,7 @@ impl Sheet {
 
 impl Page for Sheet {
     fn line_count(&self) -> usize {
-        self.lines.len()
+        self.lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1)
     }
 
     fn line(&self, at: usize, _width: usize, shift: usize) -> Phrase {

@@ -147,11 +147,11 @@ impl View for Changes {
         };
         let mut ranked = by_risk(change);
         ranked.retain(|(_, file)| !self.is_since_review || reviewed(review, file) != Reviewed::Yes);
-        let label = say(marks::tier_role(rating.tier), rating.label(&change.assessment));
+        let label = say(marks::tier_role(rating.tier), rating.label(&change.assessment)).on(Role::Strong);
         list.rows.push(Row::new(
             "\0tier",
             TIER_ROW,
-            plain("Tier ").then(label),
+            label,
             say(Role::Warning, if rating.mismatches.is_empty() { "" } else { "mismatch" }),
         ));
         for (at, (group, file)) in ranked.iter().enumerate() {

@@ -86,7 +86,7 @@ fn overview(context: &Context, width: usize) -> Sheet {
         let (added, removed) = change.size();
         sheet.field("Change", format!("{}, +{added} −{removed}", count(change.code().count(), "file")));
         sheet.field(
-            "Tier",
+            "Risk",
             context.snapshot.rating.as_ref().map(|rating| rating.label(&change.assessment)).unwrap_or_default(),
         );
         let moved = owner_summary::moved(context.state, change);
