@@ -9,7 +9,7 @@ use super::examine::Examiner;
 use super::review::Placer;
 use super::scans::TreeScans;
 use crate::base::fault::Fault;
-use crate::git::{Commit, Error, Oid, RawPath, Repo, Worktree};
+use crate::git::{Commit, Error, FileChange, Listing, Oid, RawPath, Repo, Worktree};
 use crate::judge::facts::{Change, CommitTiers, State};
 use crate::judge::standing::Standing;
 use crate::judge::tier::Assessment;
@@ -49,24 +49,25 @@ impl Measurer {
         self.worktree.as_mut().map(Worktree::take_entered_folders).unwrap_or_default()
     }
 
-    pub fn measure(&mut self, repo: &Repo, state: &Arc<State>, faults: &mut Vec<Fault>) -> Result<Change, Error> {
-        let start = self.follow(repo, state, faults);
+    pub fn list(&mut self, repo: &Repo, state: &State) -> Result<(Listing, Vec<FileChange>), Error> {
         let dirty = std::mem::take(&mut self.dirty);
         // A failed update leaves no worktree behind, so the next try starts afresh.
-        let mut worktree = match self.worktree.take() {
+        let worktree = match self.worktree.take() {
             Some(mut worktree) => worktree.update(repo, dirty).map(|()| worktree)?,
             None => Worktree::scan(repo)?,
         };
-        faults.extend(worktree.faults());
+        let worktree = self.worktree.insert(worktree);
         let listing = worktree.listing();
-        let files = self.examiner.examine_all(
-            &repo.contents()?,
-            state,
-            worktree.changes(repo, &listing, state.base.commit)?,
-            faults,
-        );
-        let drift = drift::measure(repo, &mut worktree, &listing, state, start);
-        self.worktree = Some(worktree);
+        worktree.changes(repo, &listing, state.base.commit).map(|changes| (listing, changes))
+    }
+
+    pub fn measure(&mut self, repo: &Repo, state: &Arc<State>, faults: &mut Vec<Fault>) -> Result<Change, Error> {
+        let start = self.follow(repo, state, faults);
+        let (listing, changes) = self.list(repo, state)?;
+        let worktree = self.worktree.as_mut().expect("it has just been listed");
+        faults.extend(worktree.faults());
+        let files = self.examiner.examine_all(&repo.contents()?, state, changes, faults);
+        let drift = drift::measure(repo, worktree, &listing, state, start);
 
         let mut change = Change {
             assessment: assess(state, files.iter()),

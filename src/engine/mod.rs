@@ -163,7 +163,27 @@ impl Engine {
                 "See what `git status` and `git fsck` say.",
             ));
         });
-        Facts { state, change: change.ok().map(Arc::new), agents: Arc::clone(&self.agents), faults }
+        Facts {
+            state,
+            change: change.ok().map(Arc::new),
+            preview: Vec::new(),
+            agents: Arc::clone(&self.agents),
+            faults,
+        }
+    }
+
+    /// What is known before the change is judged. Listing its files costs little beside judging them.
+    pub fn first_facts(&mut self, lists_files: bool) -> Facts {
+        let state = self.state();
+        let preview =
+            lists_files.then(|| self.measurer.list(&self.repo, &state).ok()).flatten().map(|(_, changes)| changes);
+        Facts {
+            state,
+            change: None,
+            preview: preview.unwrap_or_default(),
+            agents: Arc::clone(&self.agents),
+            faults: Vec::new(),
+        }
     }
 
     /// For a caller that can do nothing without the change.

@@ -44,6 +44,8 @@ pub struct Facts {
     pub state: Arc<State>,
     /// `None` until the working tree has been compared with the base, or if that failed.
     pub change: Option<Arc<Change>>,
+    /// While a big change is first being judged: its files, so that they can be read meanwhile.
+    pub preview: Vec<FileChange>,
     pub agents: Arc<Agents>,
     /// Of the working tree. The state folder's are in `state`.
     pub faults: Vec<Fault>,

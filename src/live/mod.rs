@@ -28,6 +28,8 @@ const QUIET: Duration = Duration::from_millis(2);
 const GATHER_LIMIT: Duration = Duration::from_millis(40);
 /// Network and WSL mounts can stay silent, so everything is looked at again now and then.
 const RECONCILE: Duration = Duration::from_secs(30);
+/// More files than this take long enough to judge that they are shown first.
+const BIG_CHANGE: usize = 100;
 const POLL: Duration = Duration::from_secs(2);
 
 /// The facts and what follows from them. It never changes once made.
@@ -136,12 +138,13 @@ struct Worker {
 impl Worker {
     fn run(mut self, noticed: Sender<Message>) {
         self.engine.remember().ok();
-        (self.publish)(Arc::new(Snapshot::of(Facts {
-            state: self.engine.state(),
-            change: None,
-            agents: Arc::default(),
-            faults: Vec::new(),
-        })));
+        let state_only = self.engine.first_facts(false);
+        self.show(state_only);
+        self.transcripts.send(transcripts::Note::Scope(self.engine.agent_scope())).ok();
+        let listed = self.engine.first_facts(true);
+        if listed.preview.len() > BIG_CHANGE {
+            self.show(listed);
+        }
         self.refresh();
         self.watch = Some(Watch::new(&self.engine, move |event| drop(noticed.send(Message::Noticed(event)))));
         let mut next_sweep = Instant::now() + RECONCILE;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use notify::event::{EventKind, ModifyKind};
-use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, Event, EventKindMask, PathOp, RecommendedWatcher, Watcher};
 
 use crate::engine::{Dirty, Engine};
 use crate::git::RawPath;
@@ -60,14 +60,18 @@ impl Watch {
         if std::mem::take(&mut self.has_loose_ends) {
             folders.extend(self.unlisted_folders());
         }
+        // Parents come first, so where one watch covers a tree the folders in it fall away.
+        folders.sort();
+        folders.retain(|folder| {
+            let is_covered = WATCHES_TREES && folder.ancestors().any(|above| self.watched.contains(above));
+            !is_covered && self.watched.insert(folder.clone())
+        });
+        self.add(&folders);
         let mut dirty = Dirty::default();
-        for folder in folders {
-            if !self.watched.contains(&folder) && self.add(&folder) {
-                match folder.strip_prefix(&self.root) {
-                    Ok(inside) if !self.is_outside(&folder) => dirty.paths.push(RawPath::new(inside)),
-                    _ => dirty.outside = true,
-                }
-                self.watched.insert(folder);
+        for folder in &folders {
+            match folder.strip_prefix(&self.root) {
+                Ok(inside) if !self.is_outside(folder) => dirty.paths.push(RawPath::new(inside)),
+                _ => dirty.outside = true,
             }
         }
         (dirty.outside || !dirty.paths.is_empty()).then_some(dirty)
@@ -96,18 +100,23 @@ impl Watch {
         [own.clone(), common.clone(), common.join("refs"), self.personal.clone()].into_iter().chain(inside).collect()
     }
 
-    fn add(&mut self, folder: &Path) -> bool {
-        let Ok(watcher) = &mut self.watcher else { return false };
-        let mode = match WATCHES_TREES {
-            true if folder.ancestors().any(|above| self.watched.contains(above)) => return false,
-            true => RecursiveMode::Recursive,
-            false => RecursiveMode::NonRecursive,
-        };
-        let added = watcher.watch(folder, mode);
-        if let Err(notify::Error { kind: notify::ErrorKind::MaxFilesWatch, .. }) = added {
-            self.failure = Some("the system has no file watches left (raise fs.inotify.max_user_watches)".to_owned());
+    /// In one batch, since each call is a round trip to the watcher's thread.
+    fn add(&mut self, folders: &[PathBuf]) {
+        let watch = if WATCHES_TREES { PathOp::watch_recursive::<&PathBuf> } else { PathOp::watch_non_recursive };
+        let mut operations: Vec<_> = folders.iter().map(watch).collect();
+        let Ok(watcher) = &mut self.watcher else { return };
+        while !operations.is_empty()
+            && let Err(failed) = watcher.update_paths(std::mem::take(&mut operations))
+        {
+            match failed.source.kind {
+                notify::ErrorKind::MaxFilesWatch => {
+                    self.failure =
+                        Some("the system has no file watches left (raise fs.inotify.max_user_watches)".to_owned())
+                }
+                // That folder is gone again, which its parent's watch reports.
+                _ => operations = failed.remaining,
+            }
         }
-        added.is_ok()
     }
 
     fn is_outside(&self, path: &Path) -> bool {

@@ -30,12 +30,12 @@ pub struct Question {
     pub id: String,
     #[serde(default)]
     pub classification: Class,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_empty")]
     pub question: String,
     pub evidence: String,
     pub omission_consequence: String,
     pub recommendation: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_empty")]
     pub options: Vec<String>,
 }
 
@@ -61,6 +61,10 @@ pub struct Resolution {
     pub by: Option<String>,
     #[serde(default, deserialize_with = "clock::lenient")]
     pub at: Option<Timestamp>,
+}
+
+fn or_empty<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
 impl Question {

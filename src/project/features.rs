@@ -97,7 +97,7 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn load(layout: &Layout, faults: &mut Vec<Fault>) -> Self {
-        let rows = layout.read_text(&layout.context_path("features.md")).or_note(faults).unwrap_or_default();
+        let rows = layout.read_document(&layout.context_path("features.md")).or_note(faults).unwrap_or_default();
         let mut catalog = Self {
             features: Vec::new(),
             active: None,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
+use super::markdown::FrontMatter;
 use crate::base::fault::Fault;
 use crate::base::{files, text};
 
@@ -57,6 +58,18 @@ impl Layout {
             Ok(bytes) => Ok(Some(text::decode(&bytes).into_owned())),
             Err(error) if files::is_absent(&error) && !self.exists(path) => Ok(None),
             Err(error) => Err(Fault::unreadable(path, error)),
+        }
+    }
+
+    /// Markdown whose emptiness would read as "nothing planned" or "nothing failed", so a torn one is a fault.
+    pub fn read_document(&self, path: &str) -> Result<Option<String>, Fault> {
+        let Some(text) = self.read_text(path)? else { return Ok(None) };
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let is_unclosed = text.starts_with("---\n") && FrontMatter::of(&text).body.len() == text.len();
+        match text.trim() {
+            "" => Err(Fault::new(path, "is empty", "Write it again, or delete it.")),
+            _ if is_unclosed => Err(Fault::malformed(path, "is cut off inside its front matter")),
+            _ => Ok(Some(text)),
         }
     }
 

@@ -158,6 +158,21 @@ fn each_damaged_state_file_is_named_and_closes_the_gate() {
 }
 
 #[test]
+fn a_torn_plan_or_report_is_no_clean_one_and_old_line_ends_read_alike() {
+    for file in [".aioson/context/implementation-plan-discount-codes.md", ".aioson/context/qa-report-discount-codes.md"]
+    {
+        let shop = Project::tea_shop();
+        let (whole, blockers) = (shop.read(file), shop.blockers("qa"));
+        shop.write(file, &whole.replace('\n', "\r"));
+        assert_eq!(shop.blockers("qa"), blockers);
+        for torn in ["", &whole[..20]] {
+            shop.write(file, torn);
+            assert_eq!(shop.blockers("dev")[0], "unreadable", "{file}: {torn:?}");
+        }
+    }
+}
+
+#[test]
 fn a_bare_branch_gets_a_summary_that_says_when_the_code_has_moved() {
     let project = asked();
     project.write("cart.js", "one();\n");

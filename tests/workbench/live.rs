@@ -114,6 +114,21 @@ fn a_state_folder_that_git_ignores_is_still_followed() {
 }
 
 #[test]
+fn a_big_change_is_listed_before_it_is_judged_and_never_reads_as_clear_meanwhile() {
+    let project = Project::on_branch(&[]);
+    (0..150).for_each(|number| project.write(&format!("f{number}.js"), "go();\n"));
+    let (sender, snapshots) = mpsc::channel();
+    let _live = Live::start(engine(&project), move |snapshot| drop(sender.send(snapshot))).unwrap();
+    let early: Vec<_> = snapshots.iter().take_while(|snapshot| snapshot.facts.change.is_none()).collect();
+    assert_eq!(early.last().unwrap().facts.preview.len(), 150);
+    assert!(
+        early
+            .iter()
+            .all(|snapshot| snapshot.rating.is_none() && snapshot.blockers[0].title == "The change has not been read")
+    );
+}
+
+#[test]
 fn a_project_below_the_git_root_has_its_own_paths() {
     let project = Project::on_branch(&[
         ("apps/web/.aioson/rules/dialogs.md", NO_DIALOGS),

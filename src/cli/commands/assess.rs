@@ -71,7 +71,9 @@ fn whole_change(engine: &mut Engine) -> Result<Answer> {
     let mut keys = json!(rating);
     keys["items"] = json!(change.assessment.items);
     keys["base"] = json!(facts.state.base);
-    keys["faults"] = json!(facts.faults);
+    // Faulty settings may hold risk paths.
+    let faults: Vec<_> = facts.faults.iter().chain(&facts.state.setting_faults).collect();
+    keys["faults"] = json!(faults);
     if change.commit_tiers.is_some() {
         keys["commits"] = commits
             .iter()
@@ -91,7 +93,7 @@ fn whole_change(engine: &mut Engine) -> Result<Answer> {
             (FAINT, &format!(" · declared by {}", declared.source)),
         ]);
     }
-    answer.warnings(&rating.mismatches).warnings(&facts.faults).field("Verifies", rating.next);
+    answer.warnings(&rating.mismatches).warnings(&faults).field("Verifies", rating.next);
     for (commit, own) in commits {
         answer.line(&[
             (FAINT, &format!("{} ", short_id(commit.id))),

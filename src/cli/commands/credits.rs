@@ -6,8 +6,7 @@ use crate::cli::output::Answer;
 
 pub fn run() -> Answer {
     let listing = two_face::acknowledgement::listing();
-    let licences =
-        listing.for_syntaxes().iter().filter(|licence| licence.needs_acknowledgement());
+    let licences = listing.for_syntaxes().iter().filter(|licence| licence.needs_acknowledgement());
     let text: String =
         licences.map(|licence| format!("## {}\n\n{}\n\n", licence.rel_path.display(), licence.text.trim())).collect();
     let mut answer = Answer::new(false, json!({"credits": text}));

@@ -34,6 +34,7 @@ pub struct SearchArguments {
 
 #[derive(Default, Serialize)]
 struct Reading<'a> {
+    /// Those in the file itself. A sub-agent with a file of its own has its commands in `runs`.
     commands: Vec<Ran<'a>>,
     verdict: Option<Verdict>,
     checks: Vec<Check>,
@@ -45,7 +46,6 @@ struct Reading<'a> {
 struct Ran<'a> {
     command: std::borrow::Cow<'a, str>,
     exit: Option<i32>,
-    run: &'a str,
 }
 
 #[derive(Serialize)]
@@ -92,12 +92,17 @@ impl<'a> Reading<'a> {
             || judgment.claims.into_iter().rev().collect(),
             |(run, (reply, _))| claims::claims_of(runs, &root, run, reply),
         );
-        let commands = runs.iter().flat_map(|run| {
-            run.commands().map(|(_, command, call)| Ran { command: redact(command), exit: call.exit(), run: &run.id })
+        let ran = |run: &'a Arc<Run>| {
+            run.commands().map(|(_, command, call)| Ran { command: redact(command), exit: call.exit() })
+        };
+        let (own, others): (Vec<_>, Vec<_>) = runs.iter().partition(|run| run.source == runs[0].source);
+        let described = own.iter().map(|run| (run, None)).chain(others.iter().map(|run| (run, Some(ran(run).collect::<Vec<_>>())))).map(|(run, commands)| {
+            json!({
+                "id": run.id, "parent": run.parent, "host": run.host, "agent": run.agent, "model": run.model, "state": run.state,
+                "tokens": run.tokens.total(), "damaged_records": run.damaged, "commands": commands,
+            })
         });
-        let described = runs.iter().map(|run| {
-            json!({"id": run.id, "parent": run.parent, "host": run.host, "agent": run.agent, "model": run.model, "state": run.state, "tokens": run.tokens.total(), "damaged_records": run.damaged})
-        });
+        let commands = own.iter().copied().flat_map(ran);
         Self {
             commands: commands.collect(),
             verdict: report.and_then(|(_, (_, report))| report.verdict),
@@ -118,10 +123,11 @@ pub fn transcript(global: &Global, arguments: &Arguments) -> Result<Answer> {
     for run in runs.iter().filter(|_| !global.json) {
         let traits = [Some(run.host.to_string()), run.agent.clone(), run.model.clone(), Some(run.state.to_string())];
         answer.heading(&traits.into_iter().flatten().collect::<Vec<_>>().join(" · "));
-        for ran in reading.commands.iter().filter(|ran| ran.run == &*run.id) {
-            let (style, exit) =
-                ran.exit.map_or((FAINT, "?".to_owned()), |exit| (if exit == 0 { GOOD } else { BAD }, exit.to_string()));
-            answer.line(&[(style, &format!("{exit:>4}  ")), (PLAIN, &one_line(&ran.command))]);
+        for (_, command, call) in run.commands() {
+            let (style, exit) = call
+                .exit()
+                .map_or((FAINT, "?".to_owned()), |exit| (if exit == 0 { GOOD } else { BAD }, exit.to_string()));
+            answer.line(&[(style, &format!("{exit:>4}  ")), (PLAIN, &one_line(&redact(command)))]);
         }
     }
     answer.heading(&reading.verdict.map_or("No verdict".to_owned(), |verdict| format!("Verdict {verdict}")));

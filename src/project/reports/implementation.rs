@@ -46,7 +46,7 @@ pub(super) fn load(files: FeatureFiles) -> Result<Option<VerifierReport>, Fault>
     let last_run = files.layout.list(&runs)?.into_iter().rfind(|name| name.ends_with("-report.md"));
     let own = Some(files.in_dossier("verification-report.md")).filter(|path| files.layout.exists(path));
     let Some(path) = own.or(last_run.map(|name| format!("{runs}/{name}"))) else { return Ok(None) };
-    files.layout.read_text(&path)?.map(|text| read(path, text)).transpose()
+    files.layout.read_document(&path)?.map(|text| read(path, text)).transpose()
 }
 
 fn read(path: String, text: String) -> Result<VerifierReport, Fault> {

@@ -80,7 +80,7 @@ impl Reports {
         let mut reports = Self::default();
         for (verifier, kind) in [(Verifier::Qa, "qa-report"), (Verifier::Tester, "test-report")] {
             let path = files.document(kind, "md");
-            if let Some(text) = files.layout.read_text(&path).or_note(faults) {
+            if let Some(text) = files.layout.read_document(&path).or_note(faults) {
                 let (report, rows) = qa::read(verifier, path, text);
                 reports.all.push(report);
                 reports.qa_rows.extend(rows);

@@ -63,7 +63,7 @@ pub struct Spec {
 impl Spec {
     pub fn load(files: FeatureFiles, faults: &mut Vec<Fault>) -> Self {
         let layout = files.layout;
-        let mut read = |path: String| Source { text: layout.read_text(&path).or_note(faults), path };
+        let mut read = |path: String| Source { text: layout.read_document(&path).or_note(faults), path };
         let (prd, plan) = (read(files.document("prd", "md")), read(files.document("implementation-plan", "md")));
         let briefing = read(files.in_briefing("briefings.md"));
         let classifiers = [&read(files.document("spec", "md")), &prd, &read(layout.context_path("project.context.md"))];

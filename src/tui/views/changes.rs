@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::changed_files::{GROUPS, by_risk, file_name, file_row};
 use super::{Context, Place, Tab, View, marks};
 use crate::engine::NewComment;
+use crate::git::FileChange;
 use crate::judge::acceptance;
 use crate::judge::facts::{Change, ChangedFile};
 use crate::judge::review::{Reviewed, reviewed};
 use crate::judge::standing::Standing;
-use crate::judge::tier::Tier;
-use crate::project::layout::is_state;
 use crate::scan::finding::{Finding, Scan};
 use crate::tui::action::Action;
 use crate::tui::dialogs;
@@ -27,7 +27,6 @@ use crate::tui::theme::Role;
 
 const TIER_ROW: usize = usize::MAX;
 const USUAL_CONTEXT: usize = 3;
-const GROUPS: [&str; 5] = ["Read first", "With findings that block", "Code", "Documents", "Project state"];
 
 pub struct Changes {
     files: Vec<Arc<ChangedFile>>,
@@ -71,6 +70,26 @@ impl Changes {
             .and_then(|mark| mark.copy.as_ref())
             .filter(|_| self.is_since_review);
         Wanted::Diff(file.change.clone(), copy.map(|copy| context.state.review_store.copy_path(copy)))
+    }
+
+    fn diff(&self, context: &Context, file: &FileChange, wanted: Wanted, notes: Notes, width: usize) -> Option<Detail> {
+        let (title, path) = (title(file, matches!(wanted, Wanted::Diff(_, None))), file.path.text());
+        let document = match context.documents.get(wanted)? {
+            Ok(document) if !document.edits.is_empty() => document,
+            other => {
+                let mut sheet = Sheet::new(width);
+                sheet.text(Role::Faint, &other.err().unwrap_or_else(|| "No line differs.".to_owned()));
+                notes.0.into_values().flatten().fold(&mut sheet, |sheet, (note, spot)| sheet.link(spot).push(note));
+                return Some(Detail::new(title, sheet));
+            }
+        };
+        let unfolded = self.unfolded.get(&*path).map_or(&[][..], Vec::as_slice);
+        let page = DiffPage::new(
+            document,
+            Arrangement { is_side_by_side: self.is_side_by_side, context: self.context, unfolded, notes },
+        );
+        let start = self.aim.as_ref().filter(|(aimed, _)| *aimed == path).map_or(0, |(_, spot)| page.row_of(spot));
+        Some(Detail { start, ..Detail::new(title, page) })
     }
 
     fn new_comment(&mut self, context: &Context, file: &ChangedFile, spot: &Spot) -> Option<NewComment> {
@@ -140,6 +159,10 @@ impl View for Changes {
             empty: context.empty(format!("Nothing has changed since {base}"), advice),
             ..List::default()
         };
+        let preview = context.snapshot.facts.preview.iter().enumerate();
+        list.rows.extend(preview.map(|(at, change)| {
+            Row::new(change.path.text(), at, plain("  ").then(file_name(change)), say(Role::Faint, "not judged"))
+        }));
         let Some((change, rating)) =
             context.change().filter(|change| !change.files.is_empty()).zip(context.snapshot.rating.as_ref())
         else {
@@ -168,13 +191,16 @@ impl View for Changes {
     }
 
     fn detail(&self, context: &Context, item: usize, width: usize) -> Option<Detail> {
-        let change = context.change()?;
+        let Some(change) = context.change() else {
+            let unjudged = &context.snapshot.facts.preview[item];
+            return self.diff(context, unjudged, Wanted::Diff(unjudged.clone(), None), Notes::default(), width);
+        };
         let Some(file) = self.files.get(item) else {
             return Some(tier::page(context, change, context.snapshot.rating.as_ref()?, width));
         };
         let wanted = self.wanted(context, file);
         let shows_base = matches!(wanted, Wanted::Diff(_, None));
-        let (title, mut notes) = (title(file, shows_base), Notes::of(change, &file.path, shows_base, width));
+        let mut notes = Notes::of(change, &file.path, shows_base, width);
         if let Some((_, line)) = self.range_start.as_ref().filter(|(path, _)| *path == file.path) {
             let advice = format!("range starts here: move to its end and press {}", context.key(Action::Comment));
             notes.add(
@@ -185,22 +211,7 @@ impl View for Changes {
                 width,
             );
         }
-        let document = match context.documents.get(wanted)? {
-            Ok(document) if !document.edits.is_empty() => document,
-            other => {
-                let mut sheet = Sheet::new(width);
-                sheet.text(Role::Faint, &other.err().unwrap_or_else(|| "No line differs.".to_owned()));
-                notes.0.into_values().flatten().fold(&mut sheet, |sheet, (note, spot)| sheet.link(spot).push(note));
-                return Some(Detail::new(title, sheet));
-            }
-        };
-        let unfolded = self.unfolded.get(&file.path).map_or(&[][..], Vec::as_slice);
-        let page = DiffPage::new(
-            document,
-            Arrangement { is_side_by_side: self.is_side_by_side, context: self.context, unfolded, notes },
-        );
-        let start = self.aim.as_ref().filter(|(path, _)| *path == file.path).map_or(0, |(_, spot)| page.row_of(spot));
-        Some(Detail { start, ..Detail::new(title, page) })
+        self.diff(context, &file.change, wanted, notes, width)
     }
 
     fn actions(&self, context: &Context, place: Option<&Place>) -> Vec<Action> {
@@ -266,50 +277,7 @@ fn tampering_at<'change>(change: &'change Change, spot: &Spot) -> Option<&'chang
     open.into_iter().find(|found| found.identity() == *identity && found.finding.line.unwrap_or(1) == *line)
 }
 
-/// Each file with its place in `GROUPS`. Tampering leads, then the gravest risk.
-fn by_risk(change: &Change) -> Vec<(usize, &Arc<ChangedFile>)> {
-    let blocking = change
-        .findings
-        .iter()
-        .filter(|found| found.blocking && found.introduced)
-        .filter_map(|found| Some((found.finding.scan, found.finding.file.as_deref()?)));
-    let mut ranks = HashMap::new();
-    let tampered = blocking.clone().filter(|(scan, _)| *scan == Scan::Tamper).map(|(_, path)| (0, path));
-    let risky = change.assessment.items.iter().map(|risk| (0, risk.file.as_str()));
-    for (order, (group, path)) in tampered.chain(risky).chain(blocking.map(|(_, path)| (1, path))).enumerate() {
-        ranks.entry(path).or_insert((group, order));
-    }
-    let rank = |file: &ChangedFile| match ranks.get(file.path.as_str()) {
-        Some(rank) => *rank,
-        None if is_state(&file.path) => (4, 0),
-        None => (if change.assessment.tier_of(&file.path) == Tier::Passive { 3 } else { 2 }, 0),
-    };
-    let mut files: Vec<_> = change.files.iter().map(|file| (rank(file), file)).collect();
-    files.sort_by_key(|(rank, _)| *rank);
-    files.into_iter().map(|((group, _), file)| (group, file)).collect()
-}
-
-fn file_row(change: &Change, at: usize, file: &ChangedFile, reviewed: Reviewed) -> Row {
-    let mark = match reviewed {
-        Reviewed::Yes => say(Role::Good, "✓ "),
-        Reviewed::ChangedSince => say(Role::Warning, "↻ "),
-        Reviewed::No => plain("  "),
-    };
-    let (folder, name) = file.path.rsplit_once('/').unwrap_or(("", &file.path));
-    let text = mark
-        .then(marks::file_letter(file.change.letter()))
-        .and(Role::Text, name)
-        .and(Role::Faint, format!(" {folder}"));
-    let comments = change.comments.iter().filter(|placed| placed.path == file.path).count();
-    let shown = |sign: &str, number: usize| if number == 0 { String::new() } else { format!(" {sign}{number}") };
-    let size = file.lines().map_or(say(Role::Faint, " binary"), |(added, removed)| {
-        say(Role::Good, shown("+", added)).and(Role::Bad, shown("−", removed))
-    });
-    Row::new(&file.path, at, text, say(Role::Accent, shown("✎", comments)).then(size))
-}
-
-fn title(file: &ChangedFile, shows_base: bool) -> Phrase {
-    let change = &file.change;
+fn title(change: &FileChange, shows_base: bool) -> Phrase {
     let moved = change.renamed_from.as_ref().map(|from| format!(" ← {}", from.text()));
     let mode = change
         .before
@@ -317,5 +285,6 @@ fn title(file: &ChangedFile, shows_base: bool) -> Phrase {
         .filter(|(old, new)| old.mode != new.mode)
         .map(|(old, new)| format!(" · mode {:o} → {:o}", old.mode, new.mode));
     let since = (!shows_base).then(|| " · since your review".to_owned());
-    say(Role::Strong, &file.path).and(Role::Faint, [moved, mode, since].into_iter().flatten().collect::<String>())
+    say(Role::Strong, change.path.text())
+        .and(Role::Faint, [moved, mode, since].into_iter().flatten().collect::<String>())
 }

@@ -1,5 +1,6 @@
 //! The views. Each says what its list holds, what a row's detail is, and what can be done to it.
 
+mod changed_files;
 mod changes;
 mod checks;
 mod findings;
