@@ -58,6 +58,11 @@ pub fn create_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
 }
 
+/// A file that is not there counts as removed.
+pub fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path).or_else(|error| if is_absent(&error) { Ok(()) } else { Err(error) })
+}
+
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::DirBuilder::new().recursive(true).mode(0o700).create(path)
 }

@@ -13,10 +13,7 @@ impl Engine {
         let repo = &self.repo;
         let at = |commit: Oid, origin| Base { commit: Some(commit), origin };
         if let Some((name, commit)) = &self.given_base {
-            return at(
-                head.commit.and_then(|head| repo.merge_base(*commit, head)).unwrap_or(*commit),
-                BaseOrigin::Given(name.clone()),
-            );
+            return at(repo.fork_from(*commit, head).unwrap_or(*commit), BaseOrigin::Given(name.clone()));
         }
         let Some(tip) = head.commit else { return Base { commit: None, origin: BaseOrigin::FirstSeen } };
         let remembered = self.personal.base(head.branch.as_deref()).or_note(faults).and_then(|base| {
@@ -28,7 +25,7 @@ impl Engine {
         let chosen = || remembered.clone().filter(|base| base.origin == BaseOrigin::Chosen);
         let forked = || {
             let default = repo.default_branch().filter(|default| Some(&default.name) != head.branch.as_ref())?;
-            Some(at(repo.merge_base(default.tip, tip)?, BaseOrigin::MergeBase(default.label)))
+            Some(at(repo.fork_from(default.tip, head)?, BaseOrigin::MergeBase(default.label)))
         };
         let started = || {
             Some(Base {

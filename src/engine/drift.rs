@@ -22,7 +22,8 @@ pub(super) fn find_start(repo: &Repo, state: &State, faults: &mut Vec<Fault>) ->
     let head = state.head.commit.filter(|_| state.feature.spec.is_applicable)?;
     let recorded: Option<Recorded> = state.layout.read_json(&state.files().in_plans("baseline.json")).or_note(faults);
     let recorded = recorded.and_then(|recorded| repo.resolve(&recorded.head?).ok());
-    let fork_from = |name: &&str| repo.merge_base(repo.local_branch(name)?.tip, head).filter(|fork| *fork != head);
+    let fork_from =
+        |name: &&str| repo.fork_from(repo.local_branch(name)?.tip, &state.head).filter(|fork| *fork != head);
     let known = recorded.or_else(|| ["main", "master"].iter().find_map(fork_from)).map(|commit| Start(Some(commit)));
     known.or_else(|| Some(Start(repo.introduction_of(&state.files().landmarks(), head)?.parent)))
 }

@@ -37,6 +37,7 @@ use crate::hosts::Homes;
 use crate::judge::agents::Agents;
 use crate::judge::facts::{Change, Facts, State};
 use crate::project::Layout;
+use crate::project::drafts::Drafts;
 use crate::project::features::{Catalog, Slug};
 use crate::project::layout::{STATE_FOLDERS, is_state};
 use crate::project::personal::Personal;
@@ -106,6 +107,10 @@ impl Engine {
 
     pub fn personal_folder(&self) -> &Path {
         &self.personal.folder
+    }
+
+    pub fn drafts(&self) -> Drafts {
+        Drafts::under(&self.personal.folder)
     }
 
     pub fn reader(&self) -> Result<Reader> {

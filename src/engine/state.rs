@@ -36,6 +36,7 @@ impl Engine {
     pub(super) fn load_state(&mut self) -> State {
         let (mut faults, mut setting_faults) = (Vec::new(), Vec::new());
         let layout = Layout::at(self.repo.root());
+        setting_faults.extend(layout.shadowed());
         let head = self.repo.head();
         let catalog = Catalog::load(&layout, &mut faults);
         let active = catalog.active.clone().unwrap_or_else(|| Slug::of_branch(head.branch.as_deref()));

@@ -5,7 +5,7 @@ use std::path::Path;
 use git2::{Error, Oid, Sort};
 use jiff::Timestamp;
 
-use super::Repo;
+use super::{Head, Repo};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Commit {
@@ -41,6 +41,14 @@ impl Repo {
 
     pub fn merge_base(&self, one: Oid, other: Oid) -> Option<Oid> {
         if one == other { Some(one) } else { self.inner.merge_base(one, other).ok() }
+    }
+
+    /// Where HEAD forks from `other`. In a merge, as it will once that is committed, so that what comes in is not this change's.
+    pub fn fork_from(&self, other: Oid, head: &Head) -> Option<Oid> {
+        match head.merging {
+            Some(merging) => self.inner.merge_base_many(&[other, head.commit?, merging]).ok(),
+            None => self.merge_base(other, head.commit?),
+        }
     }
 
     pub fn local_branch(&self, name: &str) -> Option<Branch> {

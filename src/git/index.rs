@@ -20,6 +20,7 @@ pub(super) type Differences = BTreeMap<RawPath, Option<Version>>;
 pub(super) struct Index {
     file: gix_index::File,
     prefix: Vec<u8>,
+    pub conflicts: Vec<RawPath>,
     /// Of the index file, if there is one.
     pub stamp: Option<Stamp>,
 }
@@ -44,9 +45,14 @@ impl Index {
         let path = repo.git_folder().join("index");
         let mut file = gix_index::File::at_or_default(&path, hash, true, Default::default())
             .map_err(|error| Error::from_str(&format!("{} is damaged ({error})", path.display())))?;
+        let unmerged = file.entries().iter().filter(|entry| entry.stage() != Stage::Unconflicted);
+        let mut conflicts: Vec<_> = unmerged
+            .filter_map(|entry| Some(RawPath(entry.path(&file).strip_prefix(&repo.prefix[..])?.to_vec())))
+            .collect();
+        conflicts.dedup();
         // A conflicted path has no one version, so it is hashed from disk like an untracked one.
         file.remove_entries(|_, path, entry| entry.stage() != Stage::Unconflicted || !path.starts_with(&repo.prefix));
-        Ok(Self { file, prefix: repo.prefix.clone(), stamp })
+        Ok(Self { file, prefix: repo.prefix.clone(), conflicts, stamp })
     }
 
     pub fn path(&self, entry: &Entry) -> &[u8] {

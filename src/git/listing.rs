@@ -116,6 +116,11 @@ impl Listing {
         self.overlay.get(path).copied().unwrap_or_else(|| self.index.version(path))
     }
 
+    /// What a merge, rebase or stash has left unresolved.
+    pub fn conflicts(&self) -> &[RawPath] {
+        &self.index.conflicts
+    }
+
     /// In path order.
     pub fn files(&self) -> Vec<(RawPath, Version)> {
         let indexed = self.index.versions().filter(|(path, _)| !self.overlay.contains_key(*path));

@@ -24,6 +24,8 @@ pub struct Head {
     pub branch: Option<String>,
     /// `None` before the first commit.
     pub commit: Option<Oid>,
+    /// What is being merged in.
+    pub merging: Option<Oid>,
 }
 
 impl Repo {
@@ -91,7 +93,11 @@ impl Repo {
         };
         let name = target.or_else(rebased).map(|name| String::from_utf8_lossy(&name).into_owned());
         let branch = name.and_then(|name| name.trim().strip_prefix("refs/heads/").map(str::to_owned));
-        Head { branch, commit: self.inner.refname_to_id("HEAD").ok() }
+        Head {
+            branch,
+            commit: self.inner.refname_to_id("HEAD").ok(),
+            merging: self.inner.refname_to_id("MERGE_HEAD").ok(),
+        }
     }
 
     pub fn user_name(&self) -> Option<String> {

@@ -30,6 +30,20 @@ impl Layout {
         Self { root: root.to_owned(), state: if root.join(aioson).is_dir() { aioson } else { own } }
     }
 
+    /// `.signoff/` is not read once `.aioson/` is there, and its rules and decisions must not lapse unseen.
+    pub fn shadowed(&self) -> Option<Fault> {
+        let [aioson, own] = STATE_FOLDERS;
+        let has_content =
+            self.state == aioson && self.list(own).is_ok_and(|names| names.iter().any(|name| name != "local"));
+        has_content.then(|| {
+            Fault::new(
+                own,
+                format!("is not read, because {aioson}/ is there"),
+                format!("Move its files into {aioson}/, or delete {aioson}/."),
+            )
+        })
+    }
+
     /// The path of `inner`, such as `config/verification.json`, in the state folder.
     pub fn state_path(&self, inner: &str) -> String {
         format!("{}/{inner}", self.state)

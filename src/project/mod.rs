@@ -2,6 +2,7 @@
 
 pub mod baseline;
 pub mod decisions;
+pub mod drafts;
 pub mod escalations;
 pub mod features;
 pub mod feedback;

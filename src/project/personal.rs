@@ -60,9 +60,7 @@ impl Personal {
         let path = self.base_path(branch);
         let written = match base {
             Some(base) => files::replace(&path, json_text(base).as_bytes()),
-            None => {
-                std::fs::remove_file(&path).or_else(|error| if files::is_absent(&error) { Ok(()) } else { Err(error) })
-            }
+            None => files::remove(&path),
         };
         written.map_err(|error| unwritable(&path.to_string_lossy(), &error))
     }

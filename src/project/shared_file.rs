@@ -1,6 +1,6 @@
 //! Changing a file that agents and other tools also write: lock, re-read, apply, replace, read back.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
@@ -65,13 +65,6 @@ impl Writer<'_> {
     pub fn write(&self, path: &str, text: &str) -> Result<(), Fault> {
         let write = || files::replace(&self.layout.writable(path)?, text.as_bytes());
         write().map_err(|error| unwritable(path, &error))
-    }
-
-    pub fn remove(&self, path: &str) -> Result<(), Fault> {
-        match self.layout.writable(path).and_then(fs::remove_file) {
-            Err(error) if !files::is_absent(&error) => Err(unwritable(path, &error)),
-            _ => Ok(()),
-        }
     }
 }
 

@@ -11,7 +11,7 @@ use tokio::sync::mpsc::UnboundedSender;
 use super::News;
 use super::action::{Action, Group, Keymap, TABLE};
 use super::chrome::{self, Notice};
-use super::dialogs::{self, Dialog, Drafts};
+use super::dialogs::{self, Dialog};
 use super::documents::Documents;
 use super::effect::{Effect, Reply, Work};
 use super::pane::Pane;
@@ -20,6 +20,7 @@ use super::views::{Context, Tab};
 use crate::engine::{Dirty, Person};
 use crate::git::RawPath;
 use crate::live::{Live, Snapshot};
+use crate::project::drafts::Drafts;
 
 /// Why the workbench gives the terminal up.
 pub enum Departure {
@@ -72,11 +73,19 @@ impl Surroundings {
     }
 }
 
+/// Whatever ends the workbench, what was being typed is kept.
+impl Drop for App {
+    fn drop(&mut self) {
+        self.apply(Effect::Close);
+    }
+}
+
 impl App {
     pub(super) fn new(
         live: Live,
         documents: Documents,
         replies: UnboundedSender<News>,
+        drafts: Drafts,
         theme: Theme,
         person_name: String,
     ) -> Self {
@@ -88,7 +97,7 @@ impl App {
             tab: Tab::Inbox,
             tab_ends: Vec::new(),
             dialog: None,
-            drafts: Drafts::default(),
+            drafts,
             last_ticket: 0,
             awaited: None,
             notice: None,
@@ -123,7 +132,7 @@ impl App {
                 // A refusal leaves the dialog open with what was typed, unless it was only waiting for this.
                 let answered =
                     self.dialog.take_if(|dialog| is_for_dialog && (reply.is_ok() || dialog.opening_work().is_some()));
-                answered.iter().for_each(|dialog| self.drafts.forget(dialog.as_ref()));
+                self.keep_draft(answered.and_then(|dialog| dialog.draft()).map(|(subject, _)| (subject, Vec::new())));
                 match reply {
                     Ok(Reply::Done(text)) if !text.is_empty() => self.notice = Some(Notice::Done(text)),
                     Ok(Reply::Proposal(proposal)) if is_for_dialog => self.apply(dialogs::baseline::choose(proposal)),
@@ -187,14 +196,16 @@ impl App {
         match effect {
             Effect::None => {}
             Effect::Open(mut dialog) => {
-                self.drafts.restore(dialog.as_mut());
+                let kept = dialog.draft().and_then(|(subject, _)| self.drafts.get(&subject).ok()?);
+                dialog.restore(&kept.unwrap_or_default());
                 let work = dialog.opening_work();
                 self.dialog = Some(dialog);
                 work.into_iter().for_each(|work| self.send(work));
             }
             Effect::Both(effects) => (*effects).into_iter().for_each(|effect| self.apply(effect)),
             Effect::Close => {
-                self.dialog.take().into_iter().for_each(|dialog| self.drafts.keep(dialog.as_ref()));
+                let draft = self.dialog.take().and_then(|dialog| dialog.draft());
+                self.keep_draft(draft);
                 self.awaited = None;
             }
             Effect::Do(action) => {
@@ -231,6 +242,12 @@ impl App {
                 Err(fault) => self.complain(&fault.into()),
             },
             Effect::Refuse(why) => self.notice = Some(Notice::Refused(why)),
+        }
+    }
+
+    fn keep_draft(&mut self, draft: Option<(String, Vec<String>)>) {
+        if let Some(Err(fault)) = draft.map(|(subject, texts)| self.drafts.set(&subject, texts)) {
+            self.complain(&fault.into());
         }
     }
 

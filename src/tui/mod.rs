@@ -50,10 +50,10 @@ pub fn run(engine: Engine, theme: Theme) -> Result<u8> {
     Screen::restore_on_panic();
     let (sender, news) = unbounded_channel();
     let (for_snapshots, for_documents) = (sender.clone(), sender.clone());
-    let (reader, person_name) = (engine.reader()?, engine.person_name());
+    let (reader, drafts, person_name) = (engine.reader()?, engine.drafts(), engine.person_name());
     let live = Live::start(engine, move |snapshot| drop(for_snapshots.send(News::Snapshot(snapshot))))?;
     let documents = Documents::start(reader, move || drop(for_documents.send(News::Documents)));
-    let app = App::new(live, documents, sender, theme, person_name);
+    let app = App::new(live, documents, sender, drafts, theme, person_name);
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(attend(app, news))
 }
 

@@ -76,3 +76,17 @@ fn an_unknown_feature_is_an_error_that_lists_the_known_ones() {
     assert_eq!((exit, &answer["clear"]), (2, &false.into()));
     assert!(answer["error"].as_str().unwrap().contains("gift-wrap, discount-codes"), "{answer}");
 }
+
+#[test]
+fn a_conflict_blocks_and_what_a_merge_brings_in_is_not_this_changes() {
+    let project = Project::on_branch(&[("a.js", "one();\n")]);
+    for (branch, text) in [("main", "theirs();\n"), ("work", "ours();\n")] {
+        project.git(&format!("checkout -q {branch}"));
+        project.write("a.js", text);
+        project.write(&format!("{branch}.js"), "// TODO later\n");
+        project.commit();
+    }
+    assert!(!project.command("git", "merge main").output().unwrap().status.success());
+    assert_eq!(project.blockers("dev"), ["conflict"]);
+    assert_eq!(crate::support::column(&project.ask("audit").1["findings"], "file"), ["work.js"]);
+}

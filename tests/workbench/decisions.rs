@@ -207,3 +207,12 @@ fn rewriting_a_summary_keeps_the_gap_lines_that_its_hash_needs() {
             .ends_with("requires ## Capability Delivery Plan in implementation-plan\n")
     );
 }
+
+#[test]
+fn neither_a_new_branch_nor_a_second_state_folder_hides_a_decision() {
+    let project = asked();
+    project.git("checkout -q -b elsewhere");
+    assert_eq!(project.blockers("dev"), ["decision"]);
+    std::fs::create_dir(project.root.join(".aioson")).unwrap();
+    assert_eq!(project.blockers("dev"), ["unreadable"]);
+}

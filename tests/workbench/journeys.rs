@@ -73,15 +73,13 @@ fn an_answer_to_a_question_that_changed_is_refused_and_the_text_is_kept() {
     let project = Project::on_branch(&[("a.txt", "")]);
     project.raise("D1", "Ship on Friday?");
     let mut screen = project.open();
-    screen.press(ENTER, "Answer D1").press("3only with a rollback plan", "rollback plan");
+    screen.press(ENTER, "Answer D1").press("1 day, with a rollback plan", "rollback plan");
     project.raise("D1", "Ship on Sunday?");
     screen.wait_for("Decide  Ship on Sunday?").press(ENTER, "D1 changed while you were reading it");
     assert_eq!(project.ask("decision list").1["pending"], json!(["D1"]));
-    screen
-        .send(ESCAPE)
-        .wait_without("Answer D1")
-        .press(ENTER, "only with a rollback plan")
-        .press("3\r", "D1 resolved: only with a rollback plan");
+    screen.send(ESCAPE).wait_without("Answer D1").send("q").wait_for_exit();
+    let mut screen = project.open();
+    screen.press(ENTER, "1 day, with a rollback plan").press(ENTER, "D1 resolved: 1 day, with a rollback plan");
     project.raise("D2", "Rename it?");
     screen.wait_for("Rename it?").press("d\r", "D2 deferred");
 }
@@ -135,6 +133,28 @@ fn a_review_survives_an_edit_underneath_and_goes_back_to_the_agent() {
         "the batch reaches the clipboard"
     );
     screen.press("S", "no open comment");
+}
+
+#[test]
+fn the_cursor_stays_with_its_file_through_a_rename_and_a_stash() {
+    let lines: String = (1..=90).map(|number| format!("step{number}();\n")).collect();
+    let project = Project::on_branch(&[("a.js", &lines), ("b.js", "")]);
+    project.write("a.js", &lines.replace("0();", "0(1);"));
+    project.write("b.js", "other();\n");
+    project.commit();
+    project.write("c.js", "first();\nsecond();\n");
+    let mut screen = project.open();
+    screen.press("2j", "step10(1)").press("lG", "▌90 + step90(1)");
+    project.git("mv a.js r.js");
+    screen
+        .wait_for("r.js ← a.js")
+        .wait_for("▌90 + step90(1)")
+        .press("h/c.js\r", "first()")
+        .press("lj", "▌2 + second()");
+    project.git("stash -q -u");
+    screen.wait_without("second()");
+    project.git("stash pop -q");
+    screen.wait_for("▌2 + second()");
 }
 
 #[test]

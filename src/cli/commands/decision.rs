@@ -77,7 +77,7 @@ pub struct ResolveArguments {
 pub fn run(global: &Global, command: Command) -> Result<Answer> {
     match command {
         Command::Add(arguments) => add(&mut global.open()?, arguments),
-        Command::List => Ok(list(&requests(&mut global.open()?)?, |_| true)),
+        Command::List => list_all(&mut global.open()?),
         Command::Resolve(arguments) => resolve(Person::present()?, &mut global.open()?, arguments),
         Command::Wait { id, timeout } => wait(&mut global.open()?, id, timeout.map(Duration::from_secs)),
     }
@@ -86,6 +86,17 @@ pub fn run(global: &Global, command: Command) -> Result<Answer> {
 fn requests(engine: &mut Engine) -> Result<Requests> {
     let requests = engine.state().feature.requests.clone();
     requests.unreadable.clone().map_or(Ok(requests), |fault| Err(fault.into()))
+}
+
+fn list_all(engine: &mut Engine) -> Result<Answer> {
+    let (mut answer, state) = (list(&requests(engine)?, |_| true), engine.state());
+    let waiting = state.others.iter().filter(|other| other.ids().any(|(_, waits)| waits));
+    answer.warnings(
+        &waiting
+            .map(|other| format!("Something waits in another feature: --feature {}", other.feature))
+            .collect::<Vec<_>>(),
+    );
+    Ok(answer)
 }
 
 fn add(engine: &mut Engine, arguments: AddArguments) -> Result<Answer> {

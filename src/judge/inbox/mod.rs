@@ -36,6 +36,7 @@ keywords! {
         Baseline = "baseline",
         Refusal = "refusal",
         Summary = "summary",
+        Conflict = "conflict",
         Rule = "rule",
         Audit = "audit",
         Drift = "drift",
@@ -80,6 +81,8 @@ pub enum Subject {
     OlderViolations(Vec<Standing>),
     Refusal(Refusal),
     Summary,
+    /// A file with an unresolved conflict.
+    Conflict(String),
     Waiting(std::sync::Arc<Run>),
     Claim(Box<Claim>),
     Alarm(Alarm),

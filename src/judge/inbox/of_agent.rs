@@ -48,5 +48,16 @@ pub(super) fn items(facts: &Facts) -> Vec<Item> {
         let subject = Subject::Gate(facts.state.slug().clone(), Box::new((*gate).clone()));
         Item::new(Kind::Gate, Owner::Agent, &gate.path, &title, subject).blocking(Stage::Release).since(gate.decided_at)
     });
-    findings.chain(checks).chain(reports).chain(rejected).collect()
+    let conflicts = facts.change.iter().flat_map(|change| change.listing.conflicts()).map(|path| {
+        let path = path.text();
+        Item::new(
+            Kind::Conflict,
+            Owner::Agent,
+            &path,
+            &format!("{path} has an unresolved conflict"),
+            Subject::Conflict(path.to_string()),
+        )
+        .blocking(Stage::Dev)
+    });
+    findings.chain(conflicts).chain(checks).chain(reports).chain(rejected).collect()
 }

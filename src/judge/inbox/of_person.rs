@@ -28,7 +28,9 @@ pub(super) fn items(facts: &Facts) -> Vec<Item> {
         if requests.feature == *state.slug() {
             items.extend(waiting(requests, "", Some(Stage::Dev)));
         } else {
-            items.extend(waiting(requests, &format!("{}: ", requests.feature), is_touched().then_some(Stage::Release)));
+            // On a bare branch it is this work's own, raised before the branch was renamed or forked.
+            let stage = if state.feature.is_branch { Stage::Dev } else { Stage::Release };
+            items.extend(waiting(requests, &format!("{}: ", requests.feature), is_touched().then_some(stage)));
         }
     }
     items.extend(tampering(facts));

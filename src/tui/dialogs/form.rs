@@ -44,6 +44,14 @@ impl Form {
         self.controls.iter().map(text).collect()
     }
 
+    /// Text typed on a choice goes to the first field, so that enter never signs a choice in its place.
+    fn enter_field(&mut self) {
+        if self.input().is_none() {
+            self.cursor =
+                self.controls.iter().position(|control| matches!(control, Control::Field(..))).unwrap_or(self.cursor);
+        }
+    }
+
     fn input(&mut self) -> Option<&mut Input> {
         if let Control::Field(_, input) = &mut self.controls[self.cursor] { Some(input) } else { None }
     }
@@ -64,26 +72,26 @@ impl Dialog for Form {
         let controls = self.controls.len();
         match action {
             Action::Submit => return (self.answer)(self.cursor, &self.texts()),
-            Action::Down | Action::NextField => self.cursor = (self.cursor + 1) % controls,
-            Action::Up | Action::PreviousField => self.cursor = (self.cursor + controls - 1) % controls,
+            Action::Down | Action::Up => {
+                self.cursor = self.cursor.saturating_add_signed(action.lines(0)).min(controls - 1)
+            }
+            Action::NextField => self.cursor = (self.cursor + 1) % controls,
+            Action::PreviousField => self.cursor = (self.cursor + controls - 1) % controls,
             _ => return Effect::Close,
         }
         Effect::None
     }
 
     fn type_key(&mut self, key: KeyEvent) -> Effect {
-        let controls = self.controls.len();
-        match (self.input(), key.code) {
-            (Some(input), _) => input.type_key(key),
-            (None, KeyCode::Char(digit @ '1'..='9')) if digit as usize - ('1' as usize) < controls => {
-                self.cursor = digit as usize - '1' as usize;
-            }
-            _ => {}
+        if matches!(key.code, KeyCode::Char(_)) {
+            self.enter_field();
         }
+        self.input().into_iter().for_each(|input| input.type_key(key));
         Effect::None
     }
 
     fn paste(&mut self, text: &str) -> Effect {
+        self.enter_field();
         self.input().into_iter().for_each(|input| input.paste(text));
         Effect::None
     }
@@ -100,23 +108,23 @@ impl Dialog for Form {
             .iter_mut()
             .filter_map(|control| if let Control::Field(_, input) = control { Some(input) } else { None });
         inputs.zip(texts).for_each(|(input, text)| input.set(text));
+        if texts.iter().any(|text| !text.is_empty()) {
+            self.enter_field();
+        }
     }
 
     fn draw(&mut self, frame: &mut Frame, body: Rect, _footer: Rect, theme: &Theme) {
         let mut intro = sheet_within(body);
         (self.intro)(&mut intro);
         intro.gap();
-        let is_numbered = self.controls.iter().any(|control| matches!(control, Control::Choice(_)));
-        let lead = |at: usize, control: &Control| {
-            let number = say(Role::Key, if is_numbered { format!("{} ", at + 1) } else { String::new() });
-            if let Control::Field(label, _) = control { number.and(Role::Text, format!("{label} ")) } else { number }
+        let lead = |control: &Control| {
+            if let Control::Field(label, _) = control { plain(format!("{label} ")) } else { Phrase::default() }
         };
-        let height =
-            |(at, control): (usize, &Control)| match (control, intro.width.saturating_sub(lead(at, control).width())) {
-                (Control::Choice(text), width) => text.clone().wrapped(width).len(),
-                (Control::Field(_, input), width) => input.height(width),
-            };
-        let heights: Vec<_> = self.controls.iter().enumerate().map(height).collect();
+        let height = |control: &Control| match (control, intro.width.saturating_sub(lead(control).width())) {
+            (Control::Choice(text), width) => text.clone().wrapped(width).len(),
+            (Control::Field(_, input), width) => input.height(width),
+        };
+        let heights: Vec<_> = self.controls.iter().map(height).collect();
         let mut rest = draw_box(frame, body, &self.title, &intro, heights.iter().sum(), theme);
         let first = (0..self.cursor)
             .find(|first| heights[*first..=self.cursor].iter().sum::<usize>() <= usize::from(rest.height))
@@ -128,7 +136,7 @@ impl Dialog for Form {
             if is_chosen {
                 frame.buffer_mut().set_style(area, theme.style(Role::Selected));
             }
-            let lead = if is_chosen { say(Role::Accent, "▌") } else { plain(" ") }.then(lead(at, control));
+            let lead = if is_chosen { say(Role::Accent, "▌") } else { plain(" ") }.then(lead(control));
             lead.draw(area, frame.buffer_mut(), theme);
             let indent = lead.width() as u16;
             let text_area =

@@ -17,8 +17,6 @@ pub mod review;
 pub mod search;
 mod ticks;
 
-use std::collections::HashMap;
-
 use crossterm::event::KeyEvent;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Margin, Rect};
@@ -70,26 +68,6 @@ pub trait Dialog {
     fn restore(&mut self, _texts: &[String]) {}
 
     fn draw(&mut self, frame: &mut Frame, body: Rect, footer: Rect, theme: &Theme);
-}
-
-/// Text typed into dialogs that were closed unanswered, so that reopening one brings it back.
-#[derive(Default)]
-pub struct Drafts(HashMap<String, Vec<String>>);
-
-impl Drafts {
-    pub fn keep(&mut self, dialog: &dyn Dialog) {
-        self.0.extend(dialog.draft());
-    }
-
-    pub fn forget(&mut self, dialog: &dyn Dialog) {
-        dialog.draft().map(|(subject, _)| self.0.remove(&subject));
-    }
-
-    pub fn restore(&self, dialog: &mut dyn Dialog) {
-        if let Some(texts) = dialog.draft().and_then(|(subject, _)| self.0.get(&subject)) {
-            dialog.restore(texts);
-        }
-    }
 }
 
 /// A sheet as wide as a dialog's text.

@@ -149,6 +149,8 @@ impl DiffPage {
             let words = words::differing_words(&plain(side.line(line)).text(), &plain(other.line(counterpart)).text());
             code = words.into_iter().fold(code, |code, bytes| code.marked(bytes, roles[2]));
         }
+        let is_unended = line + 1 == side.line_count() && !side.text().ends_with('\n');
+        let code = code.and(Role::Faint, if is_unended { "  (no final newline)" } else { "" });
         self.number(Some(line)).and(roles[0], sign).then(code.shifted(shift)).fitted(width).on(roles[1])
     }
 }

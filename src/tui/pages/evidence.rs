@@ -97,6 +97,10 @@ pub fn of_item(context: &Context, item: &Item, width: usize) -> Option<Detail> {
             event(sheet.text(Role::Strong, &alarm.title), context, &alarm.link);
             "An agent's conduct".to_owned()
         }
+        Subject::Conflict(path) => {
+            diff_of(sheet.text(Role::Text, "Resolve it, then `git add` it."), context, path, 1)?;
+            "Conflict".to_owned()
+        }
         Subject::Summary => {
             sheet
                 .text(Role::Faint, &format!("Press {} to open it.", context.key(Action::Follow)))

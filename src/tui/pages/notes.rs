@@ -60,8 +60,12 @@ impl Notes {
             ];
             let traits = traits.into_iter().flatten().collect::<Vec<_>>().join(", ");
             let text = say(Role::Accent, &placed.comment.text).and(Role::Faint, format!("  {traits}"));
+            let mut edits = change.file(path).into_iter().flat_map(|file| &file.edits);
+            let removal = edits.find(|edit| {
+                shows_base && placed.lines.is_empty() && edit.new.start == placed.lines.start && !edit.old.is_empty()
+            });
             notes.add(
-                Under::New(placed.lines.end.saturating_sub(1)),
+                removal.map_or(Under::New(placed.lines.end.saturating_sub(1)), |edit| Under::Old(edit.old.end - 1)),
                 Spot::Comment(placed.comment.at),
                 say(Role::Accent, "✎ "),
                 text,

@@ -12,6 +12,8 @@ use crate::tui::theme::{Role, Theme};
 pub struct Row {
     /// Empty for a heading, which the cursor skips.
     pub key: String,
+    /// The key that the same thing had or may have again, as a renamed file's old path.
+    pub former_key: Option<String>,
     /// The view's own number for what this row shows.
     pub item: usize,
     pub text: Phrase,
@@ -47,7 +49,7 @@ pub struct ListState {
 
 impl Row {
     pub fn new(key: impl Into<String>, item: usize, text: Phrase, aside: Phrase) -> Self {
-        Self { key: key.into(), item, text, aside, is_caption: false }
+        Self { key: key.into(), former_key: None, item, text, aside, is_caption: false }
     }
 
     pub fn heading(text: impl AsRef<str>) -> Self {
@@ -56,6 +58,11 @@ impl Row {
 
     fn starts_group(&self) -> bool {
         self.is_heading() && !self.is_caption
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        self.key == other.key
+            || self.former_key.as_ref().unwrap_or(&self.key) == other.former_key.as_ref().unwrap_or(&other.key)
     }
 
     fn is_heading(&self) -> bool {
@@ -140,6 +147,14 @@ impl ListState {
             self.top = self.cursor.saturating_sub(row_on_screen);
         }
         self.step(0);
+    }
+
+    /// Whether the row, or what it has become, is listed.
+    pub fn return_to(&mut self, row: &Row) -> bool {
+        let find = |is_it: &dyn Fn(&Row) -> bool| self.shown.iter().position(|at| is_it(&self.list.rows[*at]));
+        let found = find(&|listed| listed.key == row.key).or_else(|| find(&|listed| listed.is_same(row)));
+        self.cursor = found.unwrap_or(self.cursor);
+        found.is_some()
     }
 
     pub fn select_key(&mut self, key: &str) {

@@ -4,6 +4,8 @@ mod list;
 mod reading;
 
 use super::pages::Spot;
+use std::time::{Duration, Instant};
+
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
@@ -21,6 +23,17 @@ use super::views::{Context, Place, View};
 const SIDE_BY_SIDE_WIDTH: u16 = 110;
 const WHEEL_LINES: isize = 3;
 
+/// An item that comes back within this, as after a stash or a save by rename, gets the cursor back.
+const BRIEF_ABSENCE: Duration = Duration::from_secs(5);
+
+/// The reader's place in an item that has left the list.
+struct Left {
+    row: Row,
+    reading: Reading,
+    was_in_detail: bool,
+    at: Instant,
+}
+
 pub struct Pane {
     view: Box<dyn View>,
     list: ListState,
@@ -28,12 +41,13 @@ pub struct Pane {
     is_in_detail: bool,
     is_zoomed: bool,
     is_list_stale: bool,
+    left: Option<Left>,
 }
 
 impl Pane {
     pub fn new(view: Box<dyn View>) -> Self {
         let (list, reading) = Default::default();
-        Self { view, list, reading, is_in_detail: false, is_zoomed: false, is_list_stale: true }
+        Self { view, list, reading, is_in_detail: false, is_zoomed: false, is_list_stale: true, left: None }
     }
 
     /// The facts have changed.
@@ -49,8 +63,31 @@ impl Pane {
 
     /// Brings the list up to date. Every use of a row goes through here first, so a row always means what it shows.
     fn relist(&mut self, context: &Context) {
-        if std::mem::take(&mut self.is_list_stale) {
-            self.list.replace(self.view.list(context));
+        if !std::mem::take(&mut self.is_list_stale) {
+            return;
+        }
+        let selected = self.list.selected().cloned();
+        self.list.replace(self.view.list(context));
+        self.left.take_if(|left| left.at.elapsed() > BRIEF_ABSENCE);
+        let followed = match (self.left.take_if(|left| self.list.return_to(&left.row)), selected) {
+            (Some(left), _) => {
+                (self.reading, self.is_in_detail) = (left.reading, left.was_in_detail);
+                self.reading.invalidate();
+                left.row
+            }
+            (None, Some(row)) if self.list.return_to(&row) => row,
+            (None, Some(row)) => {
+                // Focus goes back to the list, so that the next key does not act on a line of some other item.
+                let (reading, was_in_detail) =
+                    (std::mem::take(&mut self.reading), std::mem::take(&mut self.is_in_detail));
+                self.is_zoomed = false;
+                self.left.get_or_insert(Left { row, reading, was_in_detail, at: Instant::now() });
+                return;
+            }
+            (None, None) => return,
+        };
+        if let Some(row) = self.list.selected().filter(|_| self.reading.key == followed.key) {
+            self.reading.key.clone_from(&row.key);
         }
     }
 
@@ -58,6 +95,7 @@ impl Pane {
         self.view.aim(key, spot);
         self.invalidate();
         self.relist(context);
+        self.left = None;
         self.list.select_key(key);
         self.reading = Reading::default();
         self.is_in_detail = *spot != Spot::Nothing;
@@ -116,6 +154,7 @@ impl Pane {
 
     pub fn act(&mut self, context: &Context, action: Action) -> Effect {
         self.relist(context);
+        self.left = None;
         match action {
             Action::Down | Action::Up | Action::Top | Action::Bottom => self.step(action.lines(0)),
             Action::PageDown | Action::PageUp => self.reading.scroll(action.lines(self.reading.area.height)),

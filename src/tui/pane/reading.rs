@@ -14,7 +14,8 @@ const MARGIN: usize = 2;
 #[derive(Default)]
 pub(super) struct Reading {
     detail: Option<Detail>,
-    key: String,
+    /// Of the row that it belongs to.
+    pub key: String,
     width: usize,
     is_fresh: bool,
     top: usize,

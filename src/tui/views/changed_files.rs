@@ -51,7 +51,8 @@ pub fn file_row(change: &Change, at: usize, file: &ChangedFile, reviewed: Review
     let size = file.lines().map_or(say(Role::Faint, " binary"), |(added, removed)| {
         say(Role::Good, shown("+", added)).and(Role::Bad, shown("−", removed))
     });
-    Row::new(&file.path, at, text, say(Role::Accent, shown("✎", comments)).then(size))
+    let former_key = file.change.renamed_from.as_ref().map(|from| from.text().into_owned());
+    Row { former_key, ..Row::new(&file.path, at, text, say(Role::Accent, shown("✎", comments)).then(size)) }
 }
 
 pub fn file_name(change: &FileChange) -> Phrase {

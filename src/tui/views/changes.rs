@@ -78,7 +78,12 @@ impl Changes {
             Ok(document) if !document.edits.is_empty() => document,
             other => {
                 let mut sheet = Sheet::new(width);
-                sheet.text(Role::Faint, &other.err().unwrap_or_else(|| "No line differs.".to_owned()));
+                sheet.text(
+                    Role::Faint,
+                    &other.err().unwrap_or_else(|| {
+                        "The text is the same. Only its name, mode, line ends or encoding differ.".to_owned()
+                    }),
+                );
                 notes.0.into_values().flatten().fold(&mut sheet, |sheet, (note, spot)| sheet.link(spot).push(note));
                 return Some(Detail::new(title, sheet));
             }

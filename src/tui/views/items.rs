@@ -29,6 +29,7 @@ pub(super) fn row(context: &Context, at: usize, item: &Item) -> Row {
         Kind::Imported => "confirm",
         Kind::Baseline => "debt",
         Kind::Refusal => "refused",
+        Kind::Conflict => "merge",
         other => other.word(),
     };
     let age = item.since.map(|since| clock::age(since, context.now)).unwrap_or_default();
@@ -108,6 +109,7 @@ fn destination(context: &Context, item: &Item) -> Option<Effect> {
 fn file(item: &Item) -> Option<(&str, u32)> {
     match &item.subject {
         Subject::Fault(fault) => Some((&fault.file, 1)),
+        Subject::Conflict(path) => Some((path, 1)),
         Subject::Finding(found) => Some((found.finding.file.as_ref()?, found.finding.line.unwrap_or(1))),
         Subject::Gate(_, gate) => Some((gate.triggered_by.first()?, 1)),
         _ => None,

@@ -199,6 +199,7 @@ fn run_rows(context: &Context, item: usize, run: &Run, depth: usize, is_disputed
     let (role, mark) = match run.state {
         State::Running => (Role::Accent, "●"),
         State::Waiting => (Role::Warning, "◆"),
+        State::Finished if is_disputed => (Role::Bad, "!"),
         State::Finished => (Role::Good, "✓"),
         State::Failed => (Role::Bad, "✗"),
         State::Gone => (Role::Faint, "○"),
@@ -211,11 +212,9 @@ fn run_rows(context: &Context, item: usize, run: &Run, depth: usize, is_disputed
         total => format!("{:.1}M", total as f64 / 1e6),
     };
     let at_least = if run.coverage == Coverage::Tail && !tokens.is_empty() { "≥" } else { "" };
-    let text = plain(&indent)
-        .and(role, format!("{mark} "))
-        .and(Role::Text, name(run))
-        .and(Role::Bad, if is_disputed { "  disputed" } else { "" });
+    let text = plain(&indent).and(role, format!("{mark} ")).and(Role::Text, name(run));
     let traits = say(role, format!("{indent}  {}", run.state))
+        .and(Role::Bad, if is_disputed { ", disputed" } else { "" })
         .and(Role::Faint, format!(" · {} · {}", run.host, run.model.as_deref().unwrap_or("no model")));
     let below = Row {
         text: traits,
