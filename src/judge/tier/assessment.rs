@@ -1,10 +1,10 @@
 //! The tier of a whole change.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::{FileRisk, Risk, Tier};
+use super::{FileRisk, Risk, Tier, Weight};
 
 /// How many risks are listed for one item of one file.
 const SHOWN: usize = 3;
@@ -22,11 +22,13 @@ impl Assessment {
     pub fn of<'a>(files: impl Iterator<Item = &'a FileRisk>) -> Self {
         let files: Vec<_> = files.collect();
         let mut offers = offers_wanted(&files);
+        let adapted = adapted_inner_names(&files);
         let mut tiers = HashMap::with_capacity(files.len());
         let mut listed = Vec::new();
         for file in &files {
             let mut shown = [0; 7];
-            for candidate in &file.candidates {
+            let is_inner = file.inner_names.iter().any(|name| adapted.contains(name));
+            for candidate in file.candidates.iter().filter(|one| !is_inner || one.weight != Weight::Presumed) {
                 let risk = &candidate.risk;
                 let offer = candidate.mark.and_then(|mark| offers.get_mut(&(mark, !risk.removed)));
                 if let Some(left) = offer.filter(|left| **left > 0) {
@@ -63,6 +65,12 @@ impl Assessment {
     pub fn tier_of(&self, path: &str) -> Tier {
         self.tiers.get(path).copied().unwrap_or(Tier::Passive)
     }
+}
+
+/// The broken names that have a caller in the change.
+fn adapted_inner_names(files: &[&FileRisk]) -> HashSet<u64> {
+    let broken: HashSet<_> = files.iter().flat_map(|file| &file.inner_names).collect();
+    files.iter().flat_map(|file| &file.adapted).filter(|name| broken.contains(name)).copied().collect()
 }
 
 /// For each mark and side that would cancel some risk, how often the change has it. One move cancels one risk.

@@ -1,11 +1,9 @@
 //! The lines whose change means something.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use super::sheet::Sheet;
-use super::signals::ADVISORIES;
-use super::{Item, Sighting, Weight, mark_of};
+use super::{Item, Sighting, Weight, mark_of, remarks};
 use crate::git::Edit;
 
 /// An added or removed line.
@@ -14,8 +12,12 @@ pub struct Changed {
     pub removed: bool,
     /// Its edit puts nothing in its place.
     pub is_deletion: bool,
-    /// It is the first line added beside a new comment that names a security advisory.
-    pub cites_advisory: bool,
+    /// Only its indentation changes, and that puts it in another block.
+    pub is_renested: bool,
+    /// It stands below the first line of a function that is there before and after.
+    pub is_in_kept_body: bool,
+    /// The hazard that a new comment names, if this is the first line added beside it.
+    pub remark: Option<(Item, &'static str)>,
     /// The same for the same line in a function of the same name, in any file.
     pub mark: u64,
 }
@@ -62,14 +64,10 @@ pub fn changed_lines(sides: [&Sheet; 2], edits: &[Edit]) -> Vec<Vec<Changed>> {
             lines.map(|line| (line, sheet.essence(line))).filter(|(_, text)| !text.is_empty()).collect::<Vec<_>>()
         });
         if old.iter().flat_map(|(_, text)| text).eq(new.iter().flat_map(|(_, text)| text)) {
-            return Vec::new();
+            let pairs = old.iter().zip(&new).filter(|(old, new)| old.1 == new.1);
+            return pairs.flat_map(|(old, new)| renested(sides, [old.0, new.0])).collect();
         }
-        let cites = |sheet: &Sheet, lines: &Range<usize>| {
-            lines
-                .clone()
-                .any(|line| ADVISORIES.iter().any(|id| sheet.raw(line).contains(id) && !sheet.bare(line).contains(id)))
-        };
-        let mut cites_advisory = !is_whole && cites(sides[1], &edit.new) && !cites(sides[0], &edit.old);
+        let mut remark = if is_whole { None } else { remarks::new_in(sides, edit) };
         let mut changed = Vec::new();
         for (removed, lines, others) in [(true, &old, &new), (false, &new, &old)] {
             let others: HashSet<_> = others.iter().map(|(_, text)| text).collect();
@@ -79,13 +77,15 @@ pub fn changed_lines(sides: [&Sheet; 2], edits: &[Edit]) -> Vec<Vec<Changed>> {
                 let is_reworked = !is_whole
                     && !name.is_empty()
                     && bodies[0].get(name).zip(bodies[1].get(name)).is_some_and(|(old, new)| old != new);
+                let is_in_kept_body = is_reworked && !sides[usize::from(!removed)].starts_function(*line);
                 let mark = mark_of((text, name, is_reworked.then_some(removed)));
-                let cites_advisory = !removed && std::mem::take(&mut cites_advisory);
                 changed.push(Changed {
                     line: *line,
                     removed,
                     is_deletion: removed && new.is_empty(),
-                    cites_advisory,
+                    is_renested: false,
+                    is_in_kept_body,
+                    remark: remark.take_if(|_| !removed),
                     mark,
                 });
             }
@@ -93,4 +93,22 @@ pub fn changed_lines(sides: [&Sheet; 2], edits: &[Edit]) -> Vec<Vec<Changed>> {
         changed
     };
     (if is_whole { &whole[..] } else { edits }).iter().map(of_edit).collect()
+}
+
+/// Both sides of a line whose text stays, if its indentation gives it another parent.
+fn renested(sides: [&Sheet; 2], lines: [usize; 2]) -> Vec<Changed> {
+    let parent = |side: usize| sides[side].parent(lines[side]).map(|parent| sides[side].essence(parent));
+    if !sides[1].nests_by_indent() || sides[0].indent(lines[0]) == sides[1].indent(lines[1]) || parent(0) == parent(1) {
+        return Vec::new();
+    }
+    let changed = |side: usize| Changed {
+        line: lines[side],
+        removed: side == 0,
+        is_deletion: false,
+        is_renested: true,
+        is_in_kept_body: false,
+        remark: None,
+        mark: mark_of((sides[side].essence(lines[side]), parent(side))),
+    };
+    vec![changed(0), changed(1)]
 }

@@ -1,18 +1,19 @@
 //! Holds the changed lines of code and settings against the table of signals.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use super::changed::Changed;
+use super::chatter::{is_chatter, is_message, lists_names, only_presents};
 use super::phrases::{Hit, Phrases, Token, tokens};
 use super::role::has;
 use super::sheet::{BUILD_CONSTRAINT, Sheet};
-use super::signals::{Fires, SIGNALS, Scope, Signal, VAGUE};
+use super::signals::{Fires, HARMLESS, SIGNALS, Scope, Signal, VAGUE};
 use super::{Item, Sighting, Weight, danger};
 use crate::source::file_name;
-use crate::source::words::all_words;
 
 static TABLE: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(SIGNALS.iter().map(|signal| signal.phrases)));
+static EXCEPTIONS: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(HARMLESS.map(|(_, phrases)| phrases)));
 static TOPICS: LazyLock<Phrases> = LazyLock::new(|| {
     Phrases::new(SIGNALS.iter().map(|signal| match signal.fires {
         Fires::Hint(topics) | Fires::Within(topics) => topics,
@@ -26,6 +27,7 @@ const LONG_LINE: usize = 1000;
 pub fn sightings(path: &str, sides: [&Sheet; 2], edits: &[Vec<Changed>]) -> Vec<Sighting> {
     let path_topics = topics(path);
     let guards_access = is_about_access(file_name(path));
+    let mut function = Purpose::of("");
     let mut found = Vec::new();
     for edit in edits {
         let hits: Vec<_> = edit.iter().map(|changed| hits(changed.sheet(sides), changed.line)).collect();
@@ -36,18 +38,23 @@ pub fn sightings(path: &str, sides: [&Sheet; 2], edits: &[Vec<Changed>]) -> Vec<
         let before = found.len();
         for (changed, hits) in edit.iter().zip(&hits) {
             let sheet = changed.sheet(sides);
-            let is_topical =
-                |row| path_topics.contains(&row) || topics(sheet.function_name(changed.line)).contains(&row);
+            let is_topical = |row| {
+                let function = sheet.function_name(changed.line);
+                (path_topics.contains(&row) || topics(function).contains(&row)) && !only_presents(function)
+            };
+            let is_long = sheet.raw(changed.line).len() > LONG_LINE;
             let fires = |hit: &&Hit| {
                 let is_counted = balance[hit.phrase].signum() == changed.sign();
                 match SIGNALS[hit.list].fires {
+                    Fires::Inside => false,
                     Fires::Added if changed.removed => false,
                     Fires::Removed if !changed.removed => false,
                     Fires::Counted => is_counted,
                     Fires::Dropped => is_counted && changed.removed,
-                    Fires::Hint(_) | Fires::Within(_) if sheet.raw(changed.line).len() > LONG_LINE => false,
-                    _ if sheet.raw(changed.line).len() > LONG_LINE => is_counted,
-                    Fires::Added | Fires::Removed | Fires::Touched | Fires::Subject => true,
+                    Fires::Hint(_) | Fires::Within(_) if is_long || is_chatter(sheet, changed.line) => false,
+                    _ if is_long => is_counted,
+                    Fires::Subject => !is_message(sheet, changed.line),
+                    Fires::Added | Fires::Removed | Fires::Touched => true,
                     Fires::Within(_) => is_topical(hit.list),
                     Fires::Hint(_) => is_topical(hit.list) || hits.iter().any(|other| supports(other, hit)),
                 }
@@ -61,12 +68,35 @@ pub fn sightings(path: &str, sides: [&Sheet; 2], edits: &[Vec<Changed>]) -> Vec<
             let danger = danger::on_line(sheet, changed);
             found.extend(danger.map(|reason| changed.sighting(Item::Security, Weight::Grave, reason)));
             found.extend(rows.into_iter().map(|row| sighted(changed, &SIGNALS[row])));
+            found.extend(changed.remark.map(|(item, reason)| changed.sighting(item, Weight::Plain, reason)));
         }
         if found.len() == before {
-            found.extend(edit.iter().filter_map(|changed| by_context(changed.sheet(sides), changed, guards_access)));
+            for changed in edit {
+                let sheet = changed.sheet(sides);
+                let name = sheet.function_name(changed.line);
+                if name != function.name {
+                    function = Purpose::of(name);
+                }
+                found.extend(by_context(sheet, changed, &function, guards_access));
+            }
         }
     }
     found
+}
+
+/// What a function's name says about all of its lines.
+struct Purpose<'a> {
+    name: &'a str,
+    hits: Vec<Hit>,
+    is_about_access: bool,
+    only_presents: bool,
+}
+
+impl<'a> Purpose<'a> {
+    fn of(name: &'a str) -> Self {
+        let hits = harmful(&tokens(name));
+        Self { name, hits, is_about_access: is_about_access(name), only_presents: only_presents(name) }
+    }
 }
 
 /// The rows whose topics the text names.
@@ -79,31 +109,30 @@ fn is_about_access(name: &str) -> bool {
 }
 
 /// A line that shows nothing itself may steer, or be part of, something that does.
-fn by_context(sheet: &Sheet, changed: &Changed, guards_access: bool) -> Option<Sighting> {
-    let function = sheet.function_name(changed.line);
-    let subject = TABLE.find(&tokens(function)).map(|hit| &SIGNALS[hit.list]).find(|row| row.fires == Fires::Subject);
-    if let Some(signal) = subject.filter(|_| !is_chatter(sheet.code(changed.line))) {
-        return Some(changed.sighting(signal.item, Weight::Context, &format!("{} in {function}", signal.reason)));
+fn by_context(sheet: &Sheet, changed: &Changed, function: &Purpose, guards_access: bool) -> Option<Sighting> {
+    if function.only_presents || is_chatter(sheet, changed.line) {
+        return None;
     }
-    if sheet.is_condition(changed.line) && (guards_access || is_about_access(function)) {
+    let covers = |row: &&Signal| {
+        row.fires == Fires::Subject || row.fires == Fires::Inside && changed.removed && changed.is_in_kept_body
+    };
+    if let Some(signal) = function.hits.iter().map(|hit| &SIGNALS[hit.list]).find(covers) {
+        let reason = format!("{} in {}", signal.reason, function.name);
+        return Some(changed.sighting(signal.item, Weight::Context, &reason));
+    }
+    if sheet.is_condition(changed.line) && (guards_access || function.is_about_access) {
         let reason = "changes a condition in sign-in or access logic";
         return Some(changed.sighting(Item::Security, Weight::Context, reason));
     }
-    let related = sheet.related(changed.line).into_iter().filter(|&line| sheet.raw(line).len() <= LONG_LINE);
-    let signal = related
+    let mut related = sheet.related(changed.line);
+    if changed.is_renested {
+        related.extend(sheet.parent(changed.line).into_iter().chain([changed.line]));
+    }
+    let signal = (related.into_iter().filter(|&line| sheet.raw(line).len() <= LONG_LINE))
         .flat_map(|line| hits(sheet, line))
         .map(|hit| &SIGNALS[hit.list])
-        .find(|signal| signal.weight != Weight::Context && !is_chatter(sheet.code(changed.line)))?;
+        .find(|signal| signal.weight != Weight::Context)?;
     Some(changed.sighting(signal.item, Weight::Context, &as_alteration(signal.reason)))
-}
-
-/// The line only logs, or is only a bracket or a sentence.
-fn is_chatter(code: &str) -> bool {
-    let mut names =
-        all_words(code).map(|(_, name)| name.to_ascii_lowercase()).skip_while(|name| has("self this", name));
-    names
-        .next()
-        .map_or(!code.trim().is_empty(), |first| has("log logger logging console print println eprintln puts", &first))
 }
 
 fn as_alteration(reason: &str) -> String {
@@ -133,9 +162,6 @@ fn supports(one: &Hit, other: &Hit) -> bool {
 
 fn hits(sheet: &Sheet, line: usize) -> Vec<Hit> {
     let bare = sheet.bare(line);
-    if is_import(sheet.code(line)) {
-        return Vec::new();
-    }
     let tokens = tokens(bare);
     let in_scope = |hit: &Hit| {
         let first = &tokens[hit.tokens.start];
@@ -149,14 +175,18 @@ fn hits(sheet: &Sheet, line: usize) -> Vec<Hit> {
             Scope::Capitals => is_statement(bare, first, false),
         }
     };
-    TABLE.find(&tokens).filter(in_scope).collect()
+    let hits: Vec<_> = harmful(&tokens).into_iter().filter(in_scope).collect();
+    if hits.is_empty() || lists_names(sheet, line) { Vec::new() } else { hits }
 }
 
-fn is_import(code: &str) -> bool {
-    let code = code.trim_start();
-    ["import ", "use ", "#include", "from ", "package ", "namespace "].iter().any(|start| code.starts_with(start))
-        || code.starts_with("const {") && code.contains("} = require(")
-        || code.starts_with("using ") && !code.contains(['(', '='])
+/// The hits that no phrase beside them makes harmless.
+fn harmful(tokens: &[Token]) -> Vec<Hit> {
+    let mut hits: Vec<_> = TABLE.find(tokens).collect();
+    if !hits.is_empty() {
+        let harmless: HashSet<_> = EXCEPTIONS.find(tokens).map(|hit| HARMLESS[hit.list].0).collect();
+        hits.retain(|hit| !harmless.contains(SIGNALS[hit.list].reason));
+    }
+    hits
 }
 
 /// A short string without spaces, which is neither a path nor one capitalised word, as a label is.

@@ -23,7 +23,7 @@ pub fn on_line(sheet: &Sheet, changed: &Changed) -> Option<&'static str> {
         _ if holds_secret(line) || assigns_secret(line, sheet.has_bare_values) => Some("holds a secret"),
         _ if builds_command() => Some("builds a shell command from values"),
         _ if is_composed(line) && splices_condition(line) => Some("builds a query from values"),
-        _ => changed.cites_advisory.then_some("answers a security advisory"),
+        _ => None,
     }
 }
 
@@ -48,8 +48,10 @@ fn is_composed(text: &str) -> bool {
 fn calls_shell(sheet: &Sheet, line: usize) -> bool {
     let tokens = tokens(sheet.bare(line));
     // The shell's own name, as in `sh -c`, stands in a string.
-    let is_call =
-        |hit: Hit| hit.phrase.ends_with("- c") || sheet.literal_at(line, tokens[hit.tokens.start].at).is_none();
+    let is_call = |hit: Hit| {
+        let takes_list = tokens.get(hit.tokens.end).is_some_and(|next| next.text == "[");
+        hit.phrase.ends_with("- c") || !takes_list && sheet.literal_at(line, tokens[hit.tokens.start].at).is_none()
+    };
     SHELL.find(&tokens).any(is_call)
 }
 

@@ -1,5 +1,6 @@
 //! Reads one line of blanked code for the public names that it declares.
 
+use super::reach::Reach;
 use super::role::has;
 use super::sheet::Sheet;
 
@@ -36,7 +37,6 @@ pub struct Declared<'a> {
     pub holds: Holds,
 }
 
-const PRIVATE_FOLDERS: &str = "internal private scripts bin cmd components pages views screens";
 const MODIFIERS: &str = "pub export default declare public protected open static final abstract async unsafe extern \
     sealed partial readonly virtual override data inline suspend mut get set typedef";
 const TYPES: &str = "class struct interface enum trait record object protocol module union extension";
@@ -45,10 +45,8 @@ const OTHERS: &str = "fn func fun function def const let var val type typealias 
 impl Dialect {
     /// `None` for a file that nothing outside its own program can use.
     pub fn of(path: &str, sheet: &Sheet) -> Option<Self> {
-        let name = path.rsplit('/').next()?;
-        let (stem, kind) = name.rsplit_once('.')?;
-        let is_hidden = |part: &str| has(PRIVATE_FOLDERS, part) || part.starts_with('_') && !part.starts_with("__");
-        if path.split('/').any(is_hidden) || has("main __main__ build", stem) || stem.ends_with(".config") {
+        let (_, kind) = path.rsplit_once('.')?;
+        if Reach::of(path) == Reach::Private {
             return None;
         }
         Some(match kind {
@@ -73,7 +71,8 @@ impl Dialect {
             return only(Vec::new(), Holds::Nothing);
         }
         if let Some(names) = self.re_exports(code, is_index).filter(|_| around == Holds::Items) {
-            return only(names, if code.ends_with(['{', '(']) { Holds::OpenMembers } else { Holds::Nothing });
+            let opens_list = code.ends_with(['{', '(']) && !code.contains(')') && !code.contains("=>");
+            return only(names, if opens_list { Holds::OpenMembers } else { Holds::Nothing });
         }
         if let Some(block) = self.unnamed_block(code) {
             return block;

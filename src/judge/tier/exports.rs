@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::changed::Changed;
 use super::declaration::{Dialect, Holds};
 use super::labels;
+use super::reach::{Reach, called_as};
 use super::sheet::{LONGEST_NAME, Sheet};
 use super::signature::Signature;
 use super::{Item, Sighting, Weight, mark_of};
@@ -23,13 +24,25 @@ impl Export {
         mark_of((&self.name, &self.signature))
     }
 
+    /// A name of the language, as opposed to a flag, route, field or setting.
+    fn is_symbol(&self) -> bool {
+        !self.name.contains(' ')
+    }
+
     fn accepts_callers_of(&self, old: &Self) -> bool {
         self.signature.as_ref().zip(old.signature.as_ref()).is_none_or(|(new, old)| new.accepts_callers_of(old))
     }
 }
 
-/// The breaks, and the marks of what the file newly offers.
-pub fn compare(path: &str, sides: [&Sheet; 2], changed: &[&Changed]) -> (Vec<Sighting>, Vec<u64>) {
+pub struct Comparison {
+    pub breaks: Vec<Sighting>,
+    /// The marks of what the file newly offers.
+    pub offered: Vec<u64>,
+    /// How callers know the broken names of a module that may serve its own project alone.
+    pub inner_names: Vec<u64>,
+}
+
+pub fn compare(path: &str, sides: [&Sheet; 2], changed: &[&Changed]) -> Comparison {
     let dialect = Dialect::of(path, sides[usize::from(sides[0].len() == 0)]);
     let [old, new] = [true, false].map(|removed| {
         let sheet = sides[usize::from(!removed)];
@@ -44,8 +57,10 @@ pub fn compare(path: &str, sides: [&Sheet; 2], changed: &[&Changed]) -> (Vec<Sig
     let mut by_name: HashMap<&str, Vec<&Export>> = HashMap::new();
     new.iter().for_each(|export| by_name.entry(&export.name).or_default().push(export));
     let still_quoted = std::cell::LazyCell::new(|| {
-        (0..sides[1].len()).flat_map(|line| labels::strings(sides[1], line)).collect::<HashSet<_>>()
+        (0..sides[1].len()).flat_map(|line| labels::mentions(sides[1], line)).collect::<HashSet<_>>()
     });
+    let is_module = Reach::of(path) == Reach::Module;
+    let mut inner_names = Vec::new();
     let broken = |export: &Export| {
         const OVERLOADS: usize = 32;
         let (verb, line, removed) = match by_name.get(export.name.as_str()) {
@@ -60,13 +75,16 @@ pub fn compare(path: &str, sides: [&Sheet; 2], changed: &[&Changed]) -> (Vec<Sig
             Some(now) if now.iter().take(OVERLOADS).any(|now| now.accepts_callers_of(export)) => return None,
             Some(now) => ("alters", now[0].line, false),
         };
-        let kind = if export.name.contains(' ') { "the" } else { "public" };
+        let kind = if export.is_symbol() { "public" } else { "the" };
         let reason = format!("{verb} {kind} {}", export.name);
         let mark = removed.then(|| export.mark());
-        Some(Sighting { item: Item::Contract, weight: Weight::Plain, line, removed, reason, mark })
+        let is_inner = export.is_symbol() && is_module;
+        inner_names.extend(is_inner.then(|| called_as(&export.name)));
+        let weight = if is_inner { Weight::Presumed } else { Weight::Plain };
+        Some(Sighting { item: Item::Contract, weight, line, removed, reason, mark })
     };
     let breaks = old.iter().filter(|export| !after.contains(&export.mark())).filter_map(broken).collect();
-    (breaks, after.difference(&before).copied().collect())
+    Comparison { breaks, offered: after.difference(&before).copied().collect(), inner_names }
 }
 
 /// Blocks are told by indentation, which every formatter keeps.

@@ -3,7 +3,7 @@
 use super::changed::{Changed, changed_lines};
 use super::role::Role;
 use super::sheet::Sheet;
-use super::{Item, Risk, Sighting, Tier, Weight, content, exports, manifest, mask};
+use super::{Item, Risk, Sighting, Tier, Weight, content, exports, manifest, mask, reach};
 use crate::scan::delta::{Delta, Side};
 
 /// How many risks of one item are kept in case the first ones turn out to be moves.
@@ -22,6 +22,10 @@ pub struct FileRisk {
     pub(super) candidates: Vec<Candidate>,
     /// The marks of risky lines and of new exports, and whether each was removed.
     pub(super) offers: Vec<(u64, bool)>,
+    /// The marks of the names behind the presumed risks.
+    pub(super) inner_names: Vec<u64>,
+    /// The marks of the names whose use the file adapts.
+    pub(super) adapted: Vec<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +42,8 @@ impl FileRisk {
         let is_passive = |role, side: Option<Side>| side.is_none_or(|side| is_passive(role, delta.path, side));
         let floor =
             if is_passive(old_role, delta.old) && is_passive(role, delta.new) { Tier::Passive } else { Tier::Medium };
-        let mut file = Self { path: delta.path.to_owned(), floor, candidates: Vec::new(), offers: Vec::new() };
+        let (candidates, offers, inner_names, adapted) = Default::default();
+        let mut file = Self { path: delta.path.to_owned(), floor, candidates, offers, inner_names, adapted };
         match (is_read(old_role), is_read(role)) {
             (false, false) => {}
             (true, true) if role == old_role => file.read(role, delta),
@@ -86,7 +91,11 @@ impl FileRisk {
             self.offers.extend(changed.iter().filter(|line| !line.removed).map(|line| (line.mark, false)));
         }
         if role == Role::Code && !changed.is_empty() {
-            let (breaks, offered) = exports::compare(delta.path, sides, &changed);
+            let exports::Comparison { breaks, offered, inner_names } = exports::compare(delta.path, sides, &changed);
+            // A declaration, and the code that goes with it, is no caller of itself.
+            let is_caller = |line: &Changed| inner_names.is_empty() || line.is_in_kept_body;
+            self.adapted = reach::adapted(sides, &changed, is_caller);
+            self.inner_names = inner_names;
             sightings.extend(breaks);
             self.offers.extend(offered.into_iter().map(|mark| (mark, false)));
         }

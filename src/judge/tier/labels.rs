@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::exports::Export;
 use super::phrases::{Phrases, tokens};
+use super::role::has;
 use super::sheet::Sheet;
 use super::signals::DECLARATIONS;
 use super::signature::Signature;
@@ -11,15 +12,38 @@ use crate::source::words::all_words;
 
 static DECLARATION: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(DECLARATIONS.map(|(_, phrases)| phrases)));
 
+/// The system sets these, so no user of the project relies on its reading them.
+const COMMON_VARIABLES: &str = "HOME PATH USER SHELL TERM PWD TMPDIR USERPROFILE APPDATA NODE_ENV CI DEBUG";
 /// How many lines a flag's declaration may run.
 const REACH: usize = 5;
 
 pub fn on_line(sheet: &Sheet, line: usize) -> Vec<Export> {
     let names = by_string(sheet, line).into_iter().chain(by_attribute(sheet, line));
+    let names = names.chain(by_variant(sheet, line)).chain(in_usage(sheet, line).map(|flag| format!("flag {flag}")));
+    let names = names.chain(variables(sheet, line).map(|name| format!("setting {name}")));
+    let names = names.filter(|name| name.strip_prefix("setting ").is_none_or(|name| !has(COMMON_VARIABLES, name)));
     names.map(|name| Export { name, signature: None, line }).chain(default_of_flag(sheet, line)).collect()
 }
 
-pub fn strings<'a>(sheet: &'a Sheet, line: usize) -> impl Iterator<Item = &'a str> {
+/// The texts on a line that may be the name of a flag, field or setting.
+pub fn mentions<'a>(sheet: &'a Sheet, line: usize) -> impl Iterator<Item = &'a str> {
+    strings(sheet, line).chain(variables(sheet, line)).chain(in_usage(sheet, line))
+}
+
+fn variables<'a>(sheet: &'a Sheet, line: usize) -> impl Iterator<Item = &'a str> {
+    sheet.code(line).split("process.env.").skip(1).filter_map(|rest| Some(all_words(rest).next()?.1))
+}
+
+/// The long flag that a line of help text explains.
+fn in_usage<'a>(sheet: &'a Sheet, line: usize) -> Option<&'a str> {
+    let text = Some(sheet.bare(line).trim()).filter(|text| text.starts_with('-'))?;
+    let (flags, _) = text.split_once("  ")?;
+    sheet.literal_at(line, sheet.indent(line))?;
+    let is_long = |word: &&str| word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic));
+    flags.split([' ', ',', '=']).find(is_long)
+}
+
+fn strings<'a>(sheet: &'a Sheet, line: usize) -> impl Iterator<Item = &'a str> {
     sheet.bare(line).split(['"', '\'', '`']).skip(1).step_by(2)
 }
 
@@ -67,12 +91,24 @@ fn by_attribute(sheet: &Sheet, line: usize) -> Option<String> {
     if ["#[arg(", "#[clap("].iter().any(|start| above(line).starts_with(start)) && !above(line).contains("long =") {
         return Some(format!("flag --{}", name.replace('_', "-")));
     }
-    const FIELDS: usize = 60;
-    let is_opener = |&earlier: &usize| !sheet.raw(earlier).is_empty() && sheet.indent(earlier) < sheet.indent(line);
-    let opener = (0..line).rev().take(FIELDS).find(is_opener)?;
-    let mut attributes = (0..=opener).rev().take(REACH).map(above).take_while(|code| code.starts_with("#["));
+    let owner = sheet.parent(line)?;
+    let is_stored = derives(sheet, owner, "Deserialize") || sheet.code(owner).contains("(BaseSettings)");
     let is_renamed = above(line).contains("rename") || above(line).contains("skip");
-    (attributes.any(|code| code.contains("Deserialize")) && !is_renamed).then(|| format!("field {name}"))
+    (is_stored && !is_renamed).then(|| format!("field {name}"))
+}
+
+/// A Rust variant that clap or serde names after itself.
+fn by_variant(sheet: &Sheet, line: usize) -> Option<String> {
+    let code = Some(sheet.code(line).trim_start()).filter(|code| code.starts_with(char::is_uppercase))?;
+    let owner = sheet.parent(line).filter(|&owner| sheet.code(owner).contains("enum "))?;
+    let kinds = [("Subcommand", "command"), ("ValueEnum", "value"), ("Deserialize", "value")];
+    let (_, kind) = kinds.into_iter().find(|(name, _)| derives(sheet, owner, name))?;
+    Some(format!("{kind} {}", all_words(code).next()?.1))
+}
+
+fn derives(sheet: &Sheet, line: usize, name: &str) -> bool {
+    let above = (0..line).rev().take(REACH).map(|above| sheet.code(above).trim());
+    above.take_while(|code| code.starts_with("#[")).any(|code| code.contains(name))
 }
 
 fn default_of_flag(sheet: &Sheet, line: usize) -> Option<Export> {

@@ -4,6 +4,7 @@
 
 mod assessment;
 mod changed;
+mod chatter;
 mod content;
 mod danger;
 mod declaration;
@@ -13,6 +14,8 @@ mod labels;
 mod manifest;
 mod mask;
 mod phrases;
+mod reach;
+mod remarks;
 mod role;
 mod sheet;
 mod signals;
@@ -107,6 +110,8 @@ enum Weight {
     Plain,
     /// The line's surroundings are about the item.
     Context,
+    /// A name is taken to be used outside its project. Callers that the change adapts show otherwise.
+    Presumed,
 }
 
 /// What a detector saw, before it is tied to a file.

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::mark_of;
 use super::role::has;
@@ -13,6 +14,8 @@ pub const BUILD_CONSTRAINT: &str = "//go:build";
 pub const LONGEST_NAME: usize = 200;
 /// How many lines away a related line may be.
 const NEAR: usize = 4;
+/// How many lines above a line its parent may be.
+const BLOCK: usize = 60;
 
 pub struct Sheet<'a> {
     outline: Outline<'a>,
@@ -31,11 +34,9 @@ impl<'a> Sheet<'a> {
     pub fn new(path: &str, text: &'a str) -> Option<Self> {
         let outline = Outline::new(path, text).or_else(|| Outline::new(stand_in(path, text), text))?;
         let mut bare = String::with_capacity(text.len());
-        for span in
-            outline.spans_of(SpanKind::Comment).filter(|span| !text[span.range.clone()].starts_with(BUILD_CONSTRAINT))
-        {
-            bare += &text[bare.len()..span.range.start];
-            bare.extend(text[span.range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+        for range in comments(&outline, text) {
+            bare += &text[bare.len()..range.start];
+            bare.extend(text[range].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
         }
         bare += &text[bare.len()..];
         let has_bare_values = outline.language().is_tooling();
@@ -57,6 +58,11 @@ impl<'a> Sheet<'a> {
         &self.bare[start..start + self.raw(line).len()]
     }
 
+    /// The comment that ends the line, if any.
+    pub fn comment(&self, line: usize) -> &str {
+        &self.raw(line)[self.bare(line).trim_end_matches(' ').len()..]
+    }
+
     /// Without comments or the contents of strings.
     pub fn code(&self, line: usize) -> &str {
         self.outline.code_line(number(line))
@@ -70,6 +76,26 @@ impl<'a> Sheet<'a> {
 
     pub fn indent(&self, line: usize) -> usize {
         self.raw(line).bytes().take_while(u8::is_ascii_whitespace).count()
+    }
+
+    pub fn nests_by_indent(&self) -> bool {
+        self.outline.language() == Language::Python
+    }
+
+    /// The nearest line of code above that is indented less.
+    pub fn parent(&self, line: usize) -> Option<usize> {
+        let indent = Some(self.indent(line)).filter(|&indent| indent > 0)?;
+        (0..line).rev().take(BLOCK).find(|&above| self.indent(above) < indent && !self.bare(above).trim().is_empty())
+    }
+
+    /// The lines under this one are arguments or items.
+    pub fn opens_list(&self, line: usize) -> bool {
+        let code = self.code(line).trim_end();
+        code.ends_with(['(', '[']) || code.ends_with("({") || code.ends_with(", {")
+    }
+
+    pub fn starts_function(&self, line: usize) -> bool {
+        self.function(line).is_some_and(|function| *function.lines.start() == number(line))
     }
 
     /// The content of the string or markup at this place.
@@ -99,11 +125,7 @@ impl<'a> Sheet<'a> {
             is_in_string || is_in_query || self.code(earlier + 1).trim_start().starts_with('.')
         };
         let mut lines: Vec<_> = (0..line).rev().take(NEAR).take_while(continues).collect();
-        let opener = (0..line).rev().take(NEAR).find(|&earlier| self.indent(earlier) < self.indent(line));
-        lines.extend(opener.filter(|&opener| {
-            let code = self.code(opener).trim_end();
-            code.ends_with(['(', '[']) || code.ends_with("({") || code.ends_with(", {")
-        }));
+        lines.extend(self.parent(line).filter(|&parent| line - parent <= NEAR && self.opens_list(parent)));
         lines
     }
 
@@ -161,6 +183,22 @@ impl<'a> Sheet<'a> {
         }
         bodies
     }
+}
+
+/// In order, with Python's docstrings.
+fn comments(outline: &Outline, text: &str) -> Vec<Range<usize>> {
+    let comments = outline.spans_of(SpanKind::Comment).map(|span| span.range.clone());
+    let mut ranges: Vec<_> = comments.filter(|range| !text[range.clone()].starts_with(BUILD_CONSTRAINT)).collect();
+    if outline.language() == Language::Python {
+        let is_docstring = |range: &Range<usize>| {
+            let before = outline.code()[..range.start].trim_end_matches([' ', '\t', 'r']);
+            let opens_block = before.ends_with('\n') && before.trim_end().ends_with(':');
+            text[range.clone()].starts_with("\"\"\"") && (opens_block || before.trim_end().is_empty())
+        };
+        ranges.extend(outline.spans_of(SpanKind::String).map(|span| span.range.clone()).filter(is_docstring));
+        ranges.sort_unstable_by_key(|range| range.start);
+    }
+    ranges
 }
 
 fn is_sentence(text: &str) -> bool {

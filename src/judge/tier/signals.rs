@@ -25,6 +25,8 @@ pub enum Fires {
     Touched,
     /// As `Touched`, and on any line of a function that has the phrase in its name.
     Subject,
+    /// Only on an altered or removed line of a function that stays and has the phrase in its name.
+    Inside,
     /// When an edit brings the phrase in or takes it out, but not when it alters the rest of the line.
     Counted,
     /// When an edit takes the phrase out.
@@ -97,16 +99,31 @@ pub const SIGNALS: &[Signal] = &[
          @ entity, op . drop, op . alter column, op . add column, schema : : table, schema : : drop, \
          schema . alter table, create object store (, delete object store (, schema version =, format version =, \
          db version =, database version =, storage version =, auto migrate ("),
-    row(Data, Plain, Counted, Code, "deletes files",
+    row(Data, Plain, Touched, Code, "deletes files",
         "rmtree (, os . remove (, os . remove all (, unlink (, unlink sync (, rm sync (, fs . rm (, promises . rm (, \
          rmdir (, rmdir sync (, rimraf (, remove dir all (, remove file (, remove dir (, utils . rm, file . delete (, \
          files . delete, directory . delete (, delete recursively (, remove item ( at, ftruncate (, os . truncate (, \
-         fs . remove (, disk . remove (, storage . delete (, fs . remove sync (, empty dir sync ("),
+         fs . remove (, disk . remove (, storage . delete (, fs . remove sync (, empty dir sync (, empty dir (, \
+         ^rm (, fsp . rm (, rimraf . sync (, rimraf sync (, deno . remove (, trash : : delete, send2trash (, \
+         os . removedirs ("),
+    row(Data, Plain, Touched, Code, "moves files",
+        "os . rename (, fs . rename (, fs : : rename (, rename sync (, shutil . move (, fs . move (, move sync ("),
+    row(Data, Plain, Touched, Keys, "discards work in a repository",
+        "reset … - - hard, restore … - - worktree, restore … - - source, push … - - force, push … - - delete, \
+         checkout … - - force, clean … - fd, clean … - fdx, ^stash … ^drop, ^worktree … ^remove … - - force"),
+    row(Data, Context, Inside, Code, "changes what is deleted",
+        "purge, prune, wipe, uninstall, delete file, delete files, remove file, remove files, delete all, delete old, \
+         remove old, delete expired, remove expired, clean old, cleanup old, confirm* … delete, confirm* … remove, \
+         confirm* … reset, confirm* … overwrite, should delete, can delete"),
+    row(Data, Context, Inside, Code, "changes a stored format",
+        "^serialize, ^deserialize, marshal json, unmarshal json, ^persist, save config, write config, save settings, \
+         save state, write state, to disk, save to file"),
     row(Data, Plain, Counted, Statement, "deletes files",
         "rm - rf, rm - fr, rm - r, git reset - - hard, git push - - force"),
     row(Data, Plain, Counted, Code, "changes how writes are kept whole",
         "fsync (, fsync sync (, fdatasync (, . sync all (, os . replace (, transaction . atomic, begin transaction, \
-         . rollback (, . begin tx ("),
+         . rollback (, . begin tx (, with … . conn :, with conn :, . transaction (, . atomic (, write file atomic, \
+         atomic write"),
     row(Data, Plain, Counted, Code, "moves money",
         "charges . create (, charge . create (, refunds . create (, refund . create (, payment intents . create (, \
          payment intent . create (, transfers . create (, payouts . create ("),
@@ -121,8 +138,8 @@ pub const SIGNALS: &[Signal] = &[
          class eval (, create function ( $"),
     row(Security, Grave, Counted, Code, "deserialises unsafely",
         "pickle . load, pickle . loads, marshal . load, marshal . loads, yaml . unsafe load, \
-         yaml . load ( … yaml . loader, ^unserialize (, object input stream (, binary formatter, \
-         enable default typing"),
+         ^unserialize (, object input stream (, binary formatter, \
+         enable default typing, yaml . load (, safe loader, full loader, unsafe loader, weights only"),
     row(Security, Grave, Counted, Code, "runs a command through a shell",
         "shell = true, shell : true, ^shell exec (, ^passthru (, use shell execute = true"),
     row(Security, Grave, Counted, Keys, "writes markup without escaping",
@@ -164,15 +181,25 @@ pub const SIGNALS: &[Signal] = &[
          cookie secure, strict transport, x frame options, sanitiz*, sanitis*, escape html, html escape, \
          html . escape, escape (, escape # … (, pre escape, addslashes, addcslashes, htmlentities, htmlspecialchars, \
          escapeshellarg, shlex . quote, dom purify, xss, ssrf, path traversal, safe join, secure join, \
-         is relative to (, commonpath (, realpath (, eval symlinks (, safe path, safe url, safe redirect, \
+         is relative to (, commonpath (, realpath … startswith, realpath … starts with, eval symlinks (, safe path, safe url, safe redirect, \
          safe scheme, valid host, is safe, insecure, is allowed, allow remote, allow redirects, is local url, \
-         is private ip, is loopback, is symbolic link, is trusted, untrusted, permitted classes, rate limit, \
+         is private ip, is loopback, is trusted, untrusted, permitted classes, rate limit (, \
          rate limiter, rate control, sandbox*, seccomp, external entities, resolve entities, \
          external general entities, disallow doctype, _ _ proto _ _, node integration, context isolation, privileged, \
-         allow privilege escalation"),
+         allow privilege escalation, redact, redactor, mask secret*, mask token, mask password, no symlinks, \
+         contains symlink, component : : parent dir, is path inside, is subpath, is within root, is inside root, \
+         filepath . is local, shell quote, shell escape, max body size, max request size, max upload size, \
+         max header size, max payload, body limit, max content length, header re, header value re, header regex, \
+         allowed extensions, allowed schemes, allowed protocols, allowed commands, allowed paths, blocked hosts, \
+         blocked commands"),
+    row(Security, Context, Inside, Code, "changes a guard", "escape, quote arg, quote path"),
+    row(Security, Plain, Counted, Anywhere, "changes a guard",
+        "includes ( . . ), contains ( . . ), starts with ( . . ), startswith ( . . ), has prefix ( … . . ), \
+         if . . in, or . . in, error ( … disallowed, error ( … unsafe, error ( … traversal, error ( … escapes, \
+         error ( … path … outside, error ( … refusing to"),
     row(Security, Plain, Counted, Code, "changes file or process rights",
         "chmod, fchmod, chown, fchown, lchown, umask, setuid, setgid, seteuid, chroot, set permissions (, o nofollow, \
-         cloexec"),
+         cloexec, initgroups, setgroups, getpwuid, 0o600, 0o700, 0o777"),
     row(Security, Context, Hint(ACCESS), Keys, "changes sign-in or access logic",
         "password, passwd, secret, token, tokens, session, cookie, role, roles, permission, permissions, admin, \
          expir*, ttl, login, logout, signature, nonce, salt, scope, scopes, auth, allowlist, whitelist, denylist, \
@@ -196,7 +223,8 @@ pub const SIGNALS: &[Signal] = &[
          std : : async, pthread, executor service, executors . new, supply async, run async (, parallel stream, \
          parallel . for, task . run (, task . when all, new worker (, worker threads, ^go # … (, wait group, \
          errgroup, dispatch queue, task . detached, global scope . launch, dispatchers ., launch {, promise . all (, \
-         promise . all settled (, promise . race (, thread local, unsafe impl … send, unsafe impl … sync"),
+         promise . all settled (, promise . race (, run in thread (, run worker (, . workers (, \
+         p limit (, thread local, unsafe impl … send, unsafe impl … sync"),
     row(Concurrency, Plain, Counted, Code, "changes channels or atomics",
         "^chan, mpsc, oneshot, crossbeam, select !, ^select {, blocking queue, concurrent hash map, \
          concurrent dictionary, atomic bool, atomic boolean, atomic usize, atomic u32, atomic u64, atomic i32, \
@@ -208,7 +236,7 @@ pub const SIGNALS: &[Signal] = &[
     row(Concurrency, Plain, Touched, Capitals, "changes locking", "for update, lock table, skip locked"),
     row(Concurrency, Context, Within(PARALLELISM), Code, "changes what runs at the same time",
         "lock ., locks, locked, acquire, release (, thread, threads, concurrency, pending, in flight, . wait (, \
-         notify, max workers, < -"),
+         max workers, < -"),
 ];
 
 /// Hints with everyday meanings. Two of them do not support each other.
@@ -221,12 +249,36 @@ const SESSIONS: &str = "session, sessions, cookie, cookies, token, tokens";
 const PARALLELISM: &str = "lock, locks, lockfile, filelock, mutex, semaphore, thread, threads, concurren*, parallel, \
     race, pool, worker, workers, scheduler";
 
-/// Security advisories. Code that arrives with one named beside it is a security fix.
-pub const ADVISORIES: [&str; 3] = ["CVE-20", "GHSA-", "RUSTSEC-20"];
+/// Phrases that make a line harmless to the rows with this reason.
+#[rustfmt::skip]
+pub const HARMLESS: [(&str, &str); 5] = [
+    ("deletes files", "temp, tmp, tmpdir, tempdir, tmpfile, tempfile, scratch, socket"),
+    ("changes a guard", "regex, regexp, reg exp, re . escape, escape default, escape debug, escape key, on escape, \
+         handle escape, escape sequence*, escape code*, safe integer, safe area"),
+    ("changes locking", "stdout, stderr, stdin"),
+    ("changes threads or tasks", "promise . all ( [, promise . all settled ( ["),
+    ("changes sign-in or access logic", "max tokens, input tokens, output tokens, token count, total tokens"),
+];
+
+/// Hazards. Code that arrives with one named in a new comment beside it is about that item.
+#[rustfmt::skip]
+pub const REMARKS: [(Item, &str, &str); 4] = [
+    (Security, "answers a security advisory", "^cve -, ^ghsa, ^rustsec -"),
+    (Security, "guards against an attack that its comment names",
+        "path traversal, directory traversal, zip slip, command injection, shell injection, sql injection, \
+         header injection, argument injection, code injection, xss, ssrf, redos, prototype pollution, open redirect, \
+         denial of service, smuggling, spoof*, attacker, attackers, malicious, untrusted, vulnerability, \
+         timing attack, privilege escalation, for security"),
+    (Concurrency, "answers a race that its comment names",
+        "race condition, race conditions, data race, a race, race with, races with, race between, racy, deadlock*, \
+         toctou, thread safe, thread safety"),
+    (Data, "guards against a loss that its comment names", "data loss, lose data, losing data, data corruption"),
+];
 
 /// Calls that hand their first argument to a shell. They are a risk when that argument is put together at run time.
 pub const SHELLS: &str = "command = sprintf (, cmd = sprintf (, os . system (, os . popen (, ^system (, ^popen (, \
-    ^exec (, exec sync (, exec async (, process . exec (, runtime ( ) . exec (, getoutput (, sh … - c, bash … - c";
+    ^exec (, exec sync (, exec async (, process . exec (, this . exec (, shell . exec (, execa command (, \
+    exec promise (, runtime ( ) . exec (, getoutput (, sh … - c, bash … - c";
 
 /// Lines that declare a command-line flag, a route or a stored name in their first string.
 pub const DECLARATIONS: [(&str, &str); 4] = [
@@ -246,7 +298,7 @@ pub const DECLARATIONS: [(&str, &str); 4] = [
     (
         "setting",
         "getenv (, environ . get (, environ [, env : : var (, env : : var os (, lookup env (, env . fetch (, \
-         get environment variable (",
+         get environment variable (, storage . get item (, config . get (, viper . get, get config value (",
     ),
 ];
 
