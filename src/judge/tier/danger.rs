@@ -17,12 +17,13 @@ const TEMPLATES: [&str; 3] = ["f\"", "f'", "$\""];
 
 pub fn on_line(sheet: &Sheet, changed: &Changed) -> Option<&'static str> {
     let line = sheet.bare(changed.line);
-    let builds_command = || is_composed(line) && calls_shell(sheet, changed.line);
+    let has_values = is_composed(line);
+    let builds_command = || has_values && calls_shell(sheet, changed.line);
     match () {
         _ if changed.removed => builds_command().then_some("changes code that builds a shell command from values"),
         _ if holds_secret(line) || assigns_secret(line, sheet.has_bare_values) => Some("holds a secret"),
         _ if builds_command() => Some("builds a shell command from values"),
-        _ if is_composed(line) && splices_condition(line) => Some("builds a query from values"),
+        _ if has_values && splices_condition(line) => Some("builds a query from values"),
         _ => None,
     }
 }
@@ -42,7 +43,7 @@ fn assigns_secret(line: &str, has_bare_values: bool) -> bool {
 
 fn is_composed(text: &str) -> bool {
     JOINS.iter().any(|join| text.contains(join))
-        || TEMPLATES.iter().any(|start| text.contains(start)) && text.contains('{')
+        || text.contains('{') && TEMPLATES.iter().any(|start| text.contains(start))
 }
 
 fn calls_shell(sheet: &Sheet, line: usize) -> bool {
