@@ -74,10 +74,6 @@ impl Version {
         self.mode == SUBMODULE
     }
 
-    pub fn is_executable(self) -> bool {
-        self.mode == EXECUTABLE
-    }
-
     pub fn is_file(self) -> bool {
         matches!(self.mode, FILE | EXECUTABLE)
     }

@@ -46,7 +46,7 @@ pub(super) fn unreadable(fault: &Fault) -> Item {
 fn waiting(requests: &Requests, prefix: &str, stage: Option<Stage>) -> Vec<Item> {
     let feature = &requests.feature;
     let faults =
-        requests.unreadable.iter().chain(&requests.other_faults).map(|fault| unreadable(fault).blocking(stage));
+        requests.unreadable.iter().chain(&requests.other_faults).map(|fault| unreadable(fault).blocking(Stage::Dev));
     let decisions = requests.decisions.iter().filter(|tracked| tracked.item.is_pending()).map(|tracked| {
         let (decision, subject) = (&tracked.item, Subject::Decision(feature.clone(), Box::new(tracked.clone())));
         let (key, title) = (format!("{feature}/{}", decision.asked.id), format!("{prefix}{}", decision.asked.title()));

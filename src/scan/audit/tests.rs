@@ -113,7 +113,7 @@ fn a_literal_repeated_across_files_is_reported_at_its_first_use() {
 #[test]
 fn module_paths_and_the_code_between_strings_are_no_literals() {
     for (extension, text) in [
-        ("js", "import a from '../shared/module'; require('../shared/module'); import('../shared/module')"),
+        ("js", "import a from '../common/module'; require('../common/module'); import('../common/module')"),
         ("js", "f('a', somethingRatherLong, 'b')"),
         ("go", "package a\nimport (\n\t\"encoding/base64\"\n)\nfunc a() {}"),
         ("css", "a { font-family: 'Helvetica Neue' }"),

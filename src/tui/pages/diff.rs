@@ -96,6 +96,17 @@ impl DiffPage {
         (0..self.rows.len()).find(is_reached).unwrap_or(0)
     }
 
+    /// A unified row in full, for where there is no scrolling sideways.
+    pub fn wrapped(&self, at: usize, width: usize) -> Vec<Phrase> {
+        let gutter = self.digits + 3;
+        let needed = (gutter + plain(self.words(at)).width()).min(WORD_DIFF_LIMIT);
+        if needed <= width || !matches!(self.rows[at], Row::Same { .. } | Row::Changed { .. }) {
+            return vec![self.line(at, width, 0)];
+        }
+        let pieces = self.line(at, needed, 0).wrapped(width.saturating_sub(gutter)).into_iter().enumerate();
+        pieces.map(|(piece, text)| plain(" ".repeat(if piece == 0 { 0 } else { gutter })).then(text)).collect()
+    }
+
     fn add_unchanged(&mut self, old: usize, lines: Range<usize>, is_shown: &[bool], notes: &mut Notes) {
         for new in lines.clone() {
             match self.rows.last_mut() {

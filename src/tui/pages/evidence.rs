@@ -245,7 +245,7 @@ pub fn diff_of(sheet: &mut Sheet, context: &Context, path: &str, line: u32) -> O
         );
         let width = sheet.heading(path).width;
         let first = page.row_of(&Spot::Line(line)).saturating_sub(4);
-        sheet.lines.extend((first..page.line_count()).take(DIFF_LINES_SHOWN).map(|at| page.line(at, width, 0)));
+        sheet.lines.extend((first..page.line_count()).take(DIFF_LINES_SHOWN).flat_map(|at| page.wrapped(at, width)));
         sheet.lines.extend(
             (page.line_count() > first + DIFF_LINES_SHOWN).then(|| say(Role::Faint, "The rest is in Changes.")),
         );
