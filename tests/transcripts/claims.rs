@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use crate::support::{Session, followed, seeded};
 
-fn session() -> Session {
+pub fn session() -> Session {
     Session::new("one", "/repo", 100)
 }
 
@@ -26,11 +26,11 @@ fn judged(session: &mut Session) -> Judgment {
 }
 
 /// Each claim's evidence, and whether it is for the Inbox.
-fn outcome(session: &mut Session) -> Vec<(Evidence, bool)> {
+pub fn outcome(session: &mut Session) -> Vec<(Evidence, bool)> {
     judged(session).claims.iter().map(|claim| (claim.evidence, claim.is_for_inbox())).collect()
 }
 
-fn check(title: &str, command: &str, output: &str) -> String {
+pub fn check(title: &str, command: &str, output: &str) -> String {
     format!("### Check: {title}\n**Command run:**\n  {command}\n**Output observed:**\n  {output}\n**Result: PASS**\n")
 }
 

@@ -4,5 +4,6 @@ mod claims;
 mod following;
 mod recorded;
 mod reports;
+mod reruns;
 mod search;
 mod support;

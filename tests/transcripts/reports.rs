@@ -111,6 +111,11 @@ fn only_plain_statements_are_assertions() {
         ("Done. All 42 tests pass with no failures.", "Tests"),
         ("- **Tests** and lint are green; `go vet ./...` passes", "Tests Lint Command(\"go vet ./...\")"),
         ("The new tests pass.", "Tests~"),
+        ("**Tests:** 42/42 passing", "Tests"),
+        ("42 tests pass. 42/42 tests passed. 42 of 42 tests pass. Tests: 42 passed", "Tests Tests Tests Tests"),
+        ("**Tests:** 40/42 passing. 40/42 passing. 40/42 tests pass. 40 of 42 tests pass. Tests pass (40/42)", ""),
+        ("0 tests passed. Tests: 0 passed. 40 tests passed out of 42.", ""),
+        ("Lint is clean, 40/42 tests pass", "Lint"),
         ("Tests pass, except one that is flaky.", "Tests~"),
         ("Tests should pass now. Do the tests pass? Not all tests pass. I can't say tests pass.", ""),
         (

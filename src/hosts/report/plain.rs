@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::labels::prose_lines;
-use super::wording::{pattern, without_denials};
+use super::wording::{falls_short, pattern, without_denials};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
@@ -30,8 +30,9 @@ const LONGEST_SENTENCE: usize = 400;
 
 static CLAIM: LazyLock<Regex> = LazyLock::new(|| {
     let subject = r"(?:tests?(?: suite)?|specs|lint(?:er|ing)?|clippy|type[ -]?check(?:s|ing)?|build)\b|`(?u:[^`])+`";
+    let count = r"(?:(?u:[-–—✅✓✔]) )?\(?[1-9]\d*(?:(?: ?/ ?| (?:out )?of )\d+)?\)?";
     pattern(&format!(
-        r"((?:{subject})(?:(?:,| and|, and) (?:the )?(?:{subject}))*):? (?:(?:is|are|all|both|now|still|also|have|has) )*(?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed))\b"
+        r"((?:{subject})(?:(?:,| and|, and) (?:the )?(?:{subject}))*):? (?:(?:is|are|all|both|now|still|also|have|has|{count}) )*(?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed))\b"
     ))
 });
 static HEDGE: LazyLock<Regex> = LazyLock::new(|| {
@@ -75,6 +76,12 @@ pub fn assertions(text: &str) -> Vec<Assertion> {
                 if before.ends_with(|c: char| c.is_alphanumeric() || matches!(c, '"' | '“' | '_' | '/' | '`')) {
                     continue;
                 }
+                let clause_start = before.rfind([',', ';']).unwrap_or(0);
+                let end = claim.get_match().end();
+                let clause_end = bare[end..].find([',', ';']).map_or(bare.len(), |place| end + place);
+                if falls_short(&bare[clause_start..clause_end]) || before.split_whitespace().next_back() == Some("0") {
+                    continue;
+                }
                 let is_qualified = admits || is_narrowing(before);
                 let assertion =
                     |subject| Assertion { subject, sentence: sentence.trim().to_owned(), is_qualified, line };
@@ -88,6 +95,10 @@ pub fn assertions(text: &str) -> Vec<Assertion> {
 /// Whether the words before a subject pick out a part of it.
 fn is_narrowing(before: &str) -> bool {
     let clause = before.rsplit([',', ';', ':', '—', '(']).next().unwrap_or_default().to_lowercase();
+    let clause = clause.trim_end_matches(|c: char| !c.is_alphabetic());
+    // The "of" in "42 of 42 tests" picks out nothing.
+    let counted = clause.strip_suffix(" out of").or(clause.strip_suffix(" of"));
+    let clause = counted.filter(|rest| rest.ends_with(|c: char| c.is_ascii_digit())).unwrap_or(clause);
     let mut words = clause.split_whitespace().rev().filter(|word| word.contains(char::is_alphabetic));
     words.next().is_some_and(|word| {
         !matches!(word, "all" | "the" | "and" | "full" | "whole" | "entire" | "every" | "now" | "so" | "that")

@@ -33,6 +33,20 @@ static EXIT: LazyLock<Regex> = LazyLock::new(|| {
         r"\b(?:exit(?:s|ed)?(?: with)?(?:[ _]?(?:code|status))?|rc|return code)(?: is| was| of)?[ :=`*]*(\d{1,3})\b",
     )
 });
+static SHARE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"\b(\d+)(?: ?/ ?| (?:out )?of (?:the )?)(\d+)\)? (?:\w+ ){0,3}(?:pass|green)|",
+        r"\bpass(?:es|ed|ing)?[ :(]+(\d+)(?: ?/ ?| (?:out )?of )(\d+)\b|\b(\d+) (?:tests )?pass\w* (?:out )?of (\d+)\b",
+    ))
+});
+
+/// Whether `text` says that only some passed, as in "40/42 passing".
+pub fn falls_short(text: &str) -> bool {
+    SHARE.captures_iter(text).any(|share| {
+        let mut counts = share.iter().skip(1).flatten().map(|count| count.as_str());
+        counts.next() != counts.next()
+    })
+}
 
 /// `text` without phrases such as "0 failed", which name a failure only to deny it.
 pub fn without_denials(text: &str) -> Cow<'_, str> {
@@ -51,7 +65,7 @@ pub fn reading(text: &str) -> Option<CheckResult> {
         None => {}
     }
     let text = without_denials(text);
-    if WRONG.is_match(&text) {
+    if WRONG.is_match(&text) || falls_short(&text) {
         Some(CheckResult::Fail)
     } else {
         (RIGHT.is_match(&text) && !UNDECIDED.is_match(&text)).then_some(CheckResult::Pass)

@@ -13,6 +13,7 @@ const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash"];
 /// Flags that change only how much is printed.
 const COSMETIC: &[&str] =
     &["-q", "--quiet", "-v", "-vv", "--verbose", "--silent", "--no-color", "--nocapture", "--", "-y", "--yes"];
+const V_IS_VERSION: &[&str] = &["tsc", "eslint", "vitest", "rspec", "rubocop", "bats"];
 const DEEPEST_SHELL: usize = 3;
 
 #[derive(Clone, Debug, Default)]
@@ -60,8 +61,9 @@ impl Script {
             let program = if program.starts_with("python") { "python" } else { program };
             let mut arguments: Vec<_> = arguments
                 .iter()
-                .filter(|word| !COSMETIC.contains(&word.as_str()) && !word.starts_with("--color"))
-                .cloned()
+                .map(|word| if word == "-v" && V_IS_VERSION.contains(&program) { "--version" } else { word })
+                .filter(|word| !COSMETIC.contains(word) && !word.starts_with("--color"))
+                .map(str::to_owned)
                 .collect();
             if matches!(program, "npm" | "pnpm" | "yarn") && arguments.first().is_some_and(|word| word == "run") {
                 arguments.remove(0);

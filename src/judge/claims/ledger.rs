@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::command::{Ending, Script};
+use super::scope::{Scope, plain};
 use super::step::Step;
 use super::{Link, Ran};
 use crate::hosts::{Action, Call, Coverage, Event, GAP, Outcome, Run};
@@ -13,6 +14,8 @@ use crate::project::layout::STATE_FOLDERS;
 
 /// Programs that run other commands where no transcript of this family shows them.
 const DELEGATES: [&str; 6] = ["signoff", "aioson", "claude", "codex", "opencode", "pi"];
+/// How many commands back a change of folder is looked for.
+const FOLDER_LOOKBACK: usize = 200;
 
 pub struct Entry<'a> {
     pub run: &'a Run,
@@ -20,6 +23,9 @@ pub struct Entry<'a> {
     pub text: &'a str,
     pub call: &'a Call,
     script: OnceCell<Script>,
+    /// One for each step.
+    scopes: OnceCell<Vec<Scope>>,
+    last_folder: OnceCell<Option<(PathBuf, bool)>>,
 }
 
 /// One step of a command that ran.
@@ -36,6 +42,14 @@ impl<'a> Execution<'a> {
 
     pub fn ending(self) -> Ending {
         self.entry.script().ending(self.index, self.entry.call)
+    }
+
+    pub fn follows(self, other: Execution<'_>) -> bool {
+        if self.entry.run.id == other.entry.run.id {
+            (self.entry.event.id, self.index) > (other.entry.event.id, other.index)
+        } else {
+            self.entry.event.at > other.entry.event.at
+        }
     }
 }
 
@@ -104,7 +118,15 @@ impl<'a> Ledger<'a> {
     pub fn entries(&self) -> &[Entry<'a>] {
         self.entries.get_or_init(|| {
             let of = |run: &'a Arc<Run>| {
-                run.commands().map(move |(event, text, call)| Entry { run, event, text, call, script: OnceCell::new() })
+                run.commands().map(move |(event, text, call)| Entry {
+                    run,
+                    event,
+                    text,
+                    call,
+                    script: OnceCell::new(),
+                    scopes: OnceCell::new(),
+                    last_folder: OnceCell::new(),
+                })
             };
             let mut entries: Vec<_> = self.runs.iter().flat_map(of).collect();
             entries.sort_by_key(|entry| entry.event.at);
@@ -152,6 +174,62 @@ impl<'a> Ledger<'a> {
             }
             Family { has_gaps: has_gaps || started >= members.len(), members }
         }))
+    }
+
+    /// Where `run` is after changing to `folder`, from the root if that can be told.
+    pub fn folder(&self, run: &Run, folder: Option<&str>) -> PathBuf {
+        let folder = folder.filter(|folder| !folder.contains(['$', '~']) && *folder != "-").unwrap_or_default();
+        let from_start = Path::new(folder).strip_prefix(&run.cwd).map(Path::to_owned);
+        project_file(self.root, run, folder).or(from_start.ok()).unwrap_or_else(|| plain(folder))
+    }
+
+    /// The folder that the run last changed to before this command, and whether that was all it did then.
+    pub fn last_folder<'e>(&self, entry: &'e Entry<'_>) -> Option<&'e (PathBuf, bool)> {
+        let find = || {
+            let before = &self.entries()[..self.entries().partition_point(|other| other.event.at <= entry.event.at)];
+            let recent = before.iter().rev().take(FOLDER_LOOKBACK);
+            let own = recent.filter(|other| other.run.id == entry.run.id && other.event.id < entry.event.id);
+            own.filter(|other| other.text.contains("cd ")).find_map(|other| {
+                let steps = &other.script().steps;
+                let folder = self.folder(entry.run, Some(steps.last()?.folder.as_deref()?));
+                Some((folder, steps.len() == 1 && other.call.exit() == Some(0)))
+            })
+        };
+        entry.last_folder.get_or_init(find).as_ref()
+    }
+
+    pub fn scope<'e>(&self, ran: Execution<'e>) -> &'e Scope {
+        let of = |step: &Step| {
+            let kept = self.last_folder(ran.entry).filter(|(_, is_alone)| *is_alone && step.folder.is_none());
+            let named = || self.folder(ran.entry.run, step.folder.as_deref());
+            Scope::of(step, kept.map_or_else(named, |(folder, _)| folder.clone()))
+        };
+        &ran.entry.scopes.get_or_init(|| ran.entry.script().steps.iter().map(of).collect())[ran.index]
+    }
+
+    /// Whether anything from one run to a later one looks like an edit of the project.
+    pub fn may_have_edited(&self, first: Execution<'_>, last: Execution<'_>) -> bool {
+        let (from, to) = ((first.entry.run, first.entry.event), (last.entry.run, last.entry.event));
+        self.runs.iter().any(|run| {
+            let since = run.events.iter().rev().take_while(|event| precedes(from, (run, event)));
+            let between = since.filter(|event| precedes((run, event), to) || std::ptr::eq(*event, to.1));
+            between.filter_map(Event::call).any(|call| {
+                let is_source = |path: &String| {
+                    project_file(self.root, run, path)
+                        .is_some_and(|path| path.extension().is_none_or(|kind| kind != "log" && kind != "out"))
+                };
+                let edits = |step: &Step| {
+                    step.may_rewrite()
+                        || (!step.is_check() && !step.is_piped_into && written(step, true).iter().any(is_source))
+                };
+                match &call.action {
+                    Action::Shell(text) => {
+                        call.outcome != Outcome::Refused && Script::parse(text).steps.iter().any(edits)
+                    }
+                    _ => edited(call, false).iter().any(is_source),
+                }
+            })
+        })
     }
 
     /// A project file that was edited after this command ran.

@@ -7,8 +7,11 @@
 
 mod alarms;
 mod command;
+mod flags;
 mod ledger;
+mod reruns;
 mod said;
+mod scope;
 mod shell;
 mod step;
 mod weigh;
@@ -87,7 +90,7 @@ pub struct Claim {
     /// A clause that follows "but" or "and", such as `it exited 1`.
     pub reason: String,
     pub ran: Option<Ran>,
-    /// A later, passing run of the same command. Only [`judge`] looks for one.
+    /// A later, passing run of the same command, or of a broader one. Only [`judge`] looks for one.
     pub settled_by: Option<Link>,
     #[serde(skip)]
     is_suspect: bool,
@@ -139,7 +142,7 @@ pub fn judge(runs: &[Arc<Run>], root: &Path, since: Timestamp) -> Judgment {
     let claims = said.iter().map(|(run, event, said)| {
         let case = Case { said, reply: (run, event), ledger: &ledger };
         let claim = case.weigh();
-        let settled_by = claim.is_suspect.then(|| case.later_pass(claim.ran.as_ref())).flatten();
+        let settled_by = claim.is_suspect.then(|| case.later_pass()).flatten();
         Claim { settled_by, ..claim }
     });
     Judgment { claims: claims.collect(), alarms: alarms::find(runs, root, since) }

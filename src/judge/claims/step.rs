@@ -111,17 +111,33 @@ impl Step {
             })
     }
 
+    /// What a task runner is told to do.
+    pub fn task(&self) -> Option<&str> {
+        let task = self.arguments.iter().find(|word| *word == "--test" || !word.starts_with(['-', '+']));
+        task.filter(|_| TASK_RUNNERS.contains(&self.program.as_str())).map(String::as_str)
+    }
+
+    /// Whether it tests, lints, builds or type-checks the project.
+    pub fn is_check(&self) -> bool {
+        self.subject().is_some() || self.task() == Some("check")
+    }
+
+    /// Whether it may change files that it does not name as its output.
+    pub fn may_rewrite(&self) -> bool {
+        let first = self.operands().next().unwrap_or_default();
+        matches!(self.program.as_str(), "patch" | "apply_patch" | "black" | "isort" | "rustfmt")
+            || matches!(first, "fmt" | "format" | "fix")
+            || (self.program == "git" && matches!(first, "apply" | "pull" | "merge" | "rebase" | "revert" | "reset"))
+            || (self.program == "perl" && self.arguments.iter().any(|word| matches!(word.as_str(), "-i" | "-pi")))
+            || self.arguments.iter().any(|word| matches!(word.as_str(), "--fix" | "--write"))
+    }
+
     /// The kind of project check that this is, going by its name.
     pub fn subject(&self) -> Option<Subject> {
         if self.is_looking() {
             return None;
         }
-        let task = self
-            .arguments
-            .iter()
-            .find(|word| *word == "--test" || !word.starts_with(['-', '+']))
-            .filter(|_| TASK_RUNNERS.contains(&self.program.as_str()));
-        let mut names = [Some(&self.program), task]
+        let mut names = [Some(self.program.as_str()), self.task()]
             .into_iter()
             .flatten()
             .flat_map(|name| file_name(name).split(['-', '_', ':', '.']));

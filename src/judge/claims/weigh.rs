@@ -1,24 +1,24 @@
 //! Finding the evidence for one claim, and saying what it shows.
 
-use super::command::{Ending, Script};
+use super::command::Ending;
 use super::ledger::{Entry, Execution, Family, Ledger, Moment, precedes, words};
 use super::said::Said;
 use super::step::Step;
-use super::{Claim, Evidence, Link, Ran, Source};
+use super::{Claim, Evidence, Link, Source};
 use crate::hosts::Outcome;
 use crate::hosts::report::{CheckResult, Subject, wording};
 
 /// How many commands back a loose match is looked for, such as one for "tests pass".
-const LOOKBACK: usize = 2000;
+pub const LOOKBACK: usize = 2000;
 
-struct Finding<'a> {
-    evidence: Evidence,
+pub struct Finding<'a> {
+    pub evidence: Evidence,
     reason: String,
-    entry: Option<&'a Entry<'a>>,
-    is_suspect: bool,
+    pub entry: Option<&'a Entry<'a>>,
+    pub is_suspect: bool,
 }
 
-fn finding<'a>(evidence: Evidence, reason: impl Into<String>, entry: Option<&'a Entry<'a>>) -> Finding<'a> {
+pub fn finding<'a>(evidence: Evidence, reason: impl Into<String>, entry: Option<&'a Entry<'a>>) -> Finding<'a> {
     Finding { evidence, reason: reason.into(), entry, is_suspect: evidence >= Evidence::NotRun }
 }
 
@@ -57,38 +57,7 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// The run, by any agent after the claim, by which each of its commands has last passed.
-    pub fn later_pass(&self, ran: Option<&Ran>) -> Option<Link> {
-        let is_later = |entry: &&Entry<'_>| !precedes((entry.run, entry.event), self.reply);
-        let passed = |execution: Execution<'_>| {
-            (execution.ending() == Ending::Exit(0)).then(|| Link::to(execution.entry.run, execution.entry.event))
-        };
-        let script = match (self.said.subject, ran) {
-            (Some(subject), None) => {
-                let later = self.ledger.entries().iter().rev().take(LOOKBACK).filter(is_later);
-                return passed(
-                    later.flat_map(Entry::executions).find(|ran| ran.step().subject().as_ref() == Some(subject))?,
-                );
-            }
-            (Some(_), Some(ran)) => Script::parse(&ran.command),
-            (None, _) => self.said.script(),
-        };
-        let steps = script
-            .main_steps()
-            .into_iter()
-            .filter(|step| self.said.subject.is_none_or(|subject| step.subject().as_ref() == Some(subject)));
-        let latest = |step: &Step| {
-            let later = self.ledger.naming(step.names()).filter(is_later).flat_map(Entry::executions);
-            passed(
-                later
-                    .filter(|ran| step.is_covered_by(ran.step()))
-                    .find(|ran| matches!(ran.ending(), Ending::Exit(_)))?,
-            )
-        };
-        steps.map(latest).collect::<Option<Vec<_>>>()?.pop()
-    }
-
-    fn is_before(&self, entry: &Entry<'_>) -> bool {
+    pub fn is_before(&self, entry: &Entry<'_>) -> bool {
         precedes((entry.run, entry.event), self.reply)
     }
 
@@ -98,27 +67,11 @@ impl<'a> Case<'a> {
     }
 
     fn step(&self, step: &Step, family: &Family<'_>) -> Finding<'a> {
-        let own = self.ledger.naming(step.names()).filter(|entry| family.holds(entry.run) && self.is_before(entry));
-        let mut matches = own.flat_map(Entry::executions).filter(|ran| step.is_covered_by(ran.step()));
-        let (mut refused, mut latest) = (None, None);
-        for ran in matches.by_ref() {
-            if ran.ending() != Ending::Refused {
-                latest = Some(ran);
-                break;
-            }
-            refused = refused.or(Some(ran.entry));
+        if let Some(ran) = self.last_run_of(step, family) {
+            return self.run_of(step, ran, family);
         }
-        if let Some(ran) = latest {
-            let passed_elsewhere =
-                |other: Execution<'_>| other.ending() == Ending::Exit(0) && other.step().folder != ran.step().folder;
-            let found = self.execution(ran);
-            let mut may_mean_another =
-                || !step.is_same(ran.step()) || (step.folder.is_none() && matches.any(passed_elsewhere));
-            if found.evidence == Evidence::Contradicted && may_mean_another() {
-                return finding(Evidence::Unknown, "a variant of it failed", found.entry);
-            }
-            return found;
-        }
+        let refused = self.runs_of(step, family).next().map(|ran| ran.entry);
+        let is_real = |ran: &&Step| step.is_idle() || !ran.is_idle();
         let is_similar = |entry: &&Entry<'_>| {
             let script = entry.script();
             let is_buried = (script.is_tangled
@@ -127,7 +80,7 @@ impl<'a> Case<'a> {
                 && words(&step.program)
                     .chain(step.operands().take(1).flat_map(words))
                     .all(|word| entry.text.contains(word));
-            is_buried || script.steps.iter().any(|ran| step.resembles(ran))
+            is_buried || script.steps.iter().filter(is_real).any(|ran| step.resembles(ran))
         };
         // One with the same first operand counts however long ago it ran; any other, only if it is recent.
         let recent = self.ledger.naming(step.names().take(1)).filter(|entry| self.is_before(entry)).take(LOOKBACK);
@@ -144,6 +97,24 @@ impl<'a> Case<'a> {
         } else {
             finding(Evidence::NotRun, "it was never run", None)
         }
+    }
+
+    fn run_of(&self, step: &Step, ran: Execution<'a>, family: &Family<'_>) -> Finding<'a> {
+        let mut found = self.execution(ran);
+        if found.is_suspect && step.is_check() && self.said.result == Some(CheckResult::Pass) {
+            found = self.reconsidered(step, ran, family);
+        }
+        // A pass in a subfolder since does not excuse a failure where the agent started.
+        let is_at_start = || self.ledger.scope(ran).folder == self.ledger.folder(self.reply.0, None);
+        let passed_elsewhere = |other: Execution<'_>| {
+            other.has_passed() && other.step().folder != ran.step().folder && !(other.follows(ran) && is_at_start())
+        };
+        let may_mean_another =
+            || !step.is_same(ran.step()) || (step.folder.is_none() && self.runs_of(step, family).any(passed_elsewhere));
+        if found.evidence == Evidence::Contradicted && may_mean_another() {
+            return finding(Evidence::Unknown, "a variant of it failed", found.entry);
+        }
+        found
     }
 
     /// Only a check's single line is a command by its label alone.
@@ -173,14 +144,15 @@ impl<'a> Case<'a> {
         let recent =
             || entries.iter().rev().take(LOOKBACK).filter(|entry| self.is_before(entry)).flat_map(Entry::executions);
         let is_about = |ran: &Execution<'_>| ran.step().subject().as_ref() == Some(subject);
-        let mut own = recent().filter(|ran| family.holds(ran.entry.run) && ran.ending() != Ending::Refused);
-        if let Some(ran) = own.find(is_about) {
-            return self.execution(ran);
+        if let Some(found) = self.together(&self.standing(self.own_checks(Some(subject), family))) {
+            return found;
         }
         // Any program may run tests, so only an agent that ran none can be said not to have.
         let may_have = |ran: Execution<'_>| {
             let is_program = ran.step().is_main() && !ran.step().is_looking();
-            ran.ending() != Ending::Refused && (is_about(&ran) || (is_program && family.holds(ran.entry.run)))
+            let is_sign =
+                if is_about(&ran) { !ran.step().is_idle() } else { is_program && family.holds(ran.entry.run) };
+            is_sign && ran.ending() != Ending::Refused
         };
         if family.has_gaps || self.said.is_qualified || entries.len() > LOOKBACK || recent().any(may_have) {
             finding(Evidence::Unknown, "no command of its own shows that", None)
@@ -189,7 +161,7 @@ impl<'a> Case<'a> {
         }
     }
 
-    fn execution(&self, ran: Execution<'a>) -> Finding<'a> {
+    pub fn execution(&self, ran: Execution<'a>) -> Finding<'a> {
         let found = self.outcome(ran);
         if found.is_suspect && self.was_on_other_code(ran.entry) {
             return finding(Evidence::Unknown, "it last ran with other code checked out", found.entry);
