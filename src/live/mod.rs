@@ -77,9 +77,12 @@ impl Live {
         let (sender, messages) = mpsc::channel();
         let search = search::start(engine.search_index_path());
         let (noticed, to_engine, to_index) = (sender.clone(), sender.clone(), search.clone());
-        let transcripts = transcripts::start(move |agents| {
-            to_engine.send(Message::Agents(Arc::clone(&agents))).is_ok()
-                && to_index.send(search::Note::Agents(agents)).is_ok()
+        // Indexing waits until the transcripts have been read, so that it does not slow what is on screen.
+        let transcripts = transcripts::start(move |agents, is_caught_up| {
+            if is_caught_up {
+                to_index.send(search::Note::Agents(Arc::clone(&agents))).ok();
+            }
+            to_engine.send(Message::Agents(agents)).is_ok()
         });
         let (publish, sweep_cost) = (Box::new(publish), Duration::ZERO);
         let worker = Worker {
@@ -146,6 +149,10 @@ impl Worker {
             self.show(listed);
         }
         self.refresh();
+        // Setting the watches takes a moment, and transcripts that are ready need not wait for it.
+        if self.messages.try_recv().is_ok_and(|first| self.attend(first).is_break()) {
+            return;
+        }
         self.watch = Some(Watch::new(&self.engine, move |event| drop(noticed.send(Message::Noticed(event)))));
         let mut next_sweep = Instant::now() + RECONCILE;
         loop {

@@ -26,7 +26,8 @@ pub(super) enum Note {
     Open(RunId),
 }
 
-pub(super) fn start(publish: impl Fn(Arc<Agents>) -> bool + Send + 'static) -> Sender<Note> {
+/// `publish` is also told whether the backlog has been read.
+pub(super) fn start(publish: impl Fn(Arc<Agents>, bool) -> bool + Send + 'static) -> Sender<Note> {
     let (sender, notes) = mpsc::channel();
     let changed = sender.clone();
     std::thread::spawn(move || {
@@ -53,19 +54,19 @@ struct Transcripts {
 
 impl Transcripts {
     /// Until `publish` says that nobody listens.
-    fn run(mut self, notes: &Receiver<Note>, publish: impl Fn(Arc<Agents>) -> bool) {
+    fn run(mut self, notes: &Receiver<Note>, publish: impl Fn(Arc<Agents>, bool) -> bool) {
         let (mut changed, mut published, mut is_behind) = (Vec::new(), Instant::now(), false);
         loop {
             let is_news = self.refresh(std::mem::take(&mut changed));
             let has_backlog = self.followers.each.iter().any(Follower::has_backlog);
             if is_news || (is_behind && (!has_backlog || published.elapsed() > PROGRESS)) {
                 (published, is_behind) = (Instant::now(), false);
-                if !publish(Arc::new(self.followers.agents())) {
+                if !publish(Arc::new(self.followers.agents()), !has_backlog) {
                     return;
                 }
             }
-            is_behind |=
-                self.followers.each.iter_mut().find(|follower| follower.has_backlog()).is_some_and(Follower::catch_up);
+            is_behind |= has_backlog;
+            self.followers.each.iter_mut().find(|follower| follower.has_backlog()).map(Follower::catch_up);
             let first = match notes.recv_timeout(if has_backlog { Duration::ZERO } else { PULSE }) {
                 Err(RecvTimeoutError::Disconnected) => return,
                 note => note.ok(),

@@ -80,7 +80,7 @@ async fn attend(mut app: App, mut news: UnboundedReceiver<News>) -> Result<u8> {
                 is_unchanged = false;
             }
             if !std::mem::take(&mut is_unchanged) {
-                screen.0.draw(|frame| app.draw(frame))?;
+                screen.draw(|frame| app.draw(frame))?;
             }
             tokio::select! {
                 event = events.next() => match event {

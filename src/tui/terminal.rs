@@ -11,7 +11,7 @@ use ratatui::backend::CrosstermBackend;
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 /// Restores the terminal when dropped.
-pub struct Screen(pub ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>);
+pub struct Screen(Option<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>);
 
 impl Screen {
     /// A panic on any thread restores the terminal, reports, and ends the process: a workbench whose
@@ -27,18 +27,23 @@ impl Screen {
 
     pub fn take() -> io::Result<Self> {
         // A whole frame goes out in one write.
-        let screen = Self(ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 17, stdout())))?);
+        let screen =
+            Self(Some(ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 17, stdout())))?));
         IS_TAKEN.store(true, Ordering::SeqCst);
         enable_raw_mode()?;
         execute!(stdout(), EnterAlternateScreen, EnableMouseCapture, EnableBracketedPaste)?;
         Ok(screen)
     }
+
+    pub(super) fn draw(&mut self, draw: impl FnOnce(&mut ratatui::Frame)) -> io::Result<()> {
+        self.0.as_mut().map_or(Ok(()), |terminal| terminal.draw(draw).map(drop))
+    }
 }
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        // ratatui would report a cursor that it cannot show again, on a terminal that may be gone.
-        self.0.show_cursor().ok();
+        // Once the terminal is gone, ratatui's own drop would panic trying to say so there.
+        std::mem::forget(self.0.take_if(|terminal| terminal.show_cursor().is_err()));
         restore();
     }
 }

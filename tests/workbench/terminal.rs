@@ -20,6 +20,19 @@ fn it_is_restored_after_quitting_and_after_each_signal() {
 }
 
 #[test]
+fn a_closed_terminal_ends_it_without_a_crash() {
+    let project = Project::on_branch(&[]);
+    let pair = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
+    let mut child = pair.slave.spawn_command(project.in_terminal(SIGNOFF, "")).unwrap();
+    let mut frames =
+        std::io::BufRead::split(std::io::BufReader::new(pair.master.try_clone_reader().unwrap()), b'\x1b').flatten();
+    assert!(frames.any(|bytes| String::from_utf8_lossy(&bytes).contains("needs")));
+    drop((frames, pair));
+    let status = child.wait().unwrap();
+    assert!(status.signal().is_none() && [129, 2].contains(&status.exit_code()), "{status:?}");
+}
+
+#[test]
 fn it_is_restored_while_suspended_and_taken_again() {
     let project = Project::on_branch(&[]);
     let mut screen = project.open();

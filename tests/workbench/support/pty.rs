@@ -20,6 +20,17 @@ pub struct Terminal {
     pub raw: Vec<u8>,
 }
 
+impl Project {
+    pub fn in_terminal(&self, program: &str, words: &str) -> CommandBuilder {
+        let mut command = CommandBuilder::new(program);
+        command.args(shlex::split(words).unwrap());
+        command.cwd(&self.root);
+        command.env_clear();
+        self.environment().iter().for_each(|(name, value)| command.env(name, value));
+        command
+    }
+}
+
 impl Terminal {
     pub fn run(
         project: &Project,
@@ -29,11 +40,7 @@ impl Terminal {
         (cols, rows): (u16, u16),
     ) -> Self {
         let pair = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
-        let mut command = CommandBuilder::new(program);
-        command.args(shlex::split(words).unwrap());
-        command.cwd(&project.root);
-        command.env_clear();
-        project.environment().iter().for_each(|(name, value)| command.env(name, value));
+        let mut command = project.in_terminal(program, words);
         variables.iter().for_each(|(name, value)| command.env(name, value));
         let (child, mut reader, (sender, output)) =
             (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap(), mpsc::channel());
