@@ -24,17 +24,15 @@ pub struct Followers {
     pub each: Vec<Follower>,
 }
 
-impl AgentScope {
-    /// No run counts as recent, so none is read whole.
-    pub(super) fn listing_only(self) -> Self {
-        Self { since: Timestamp::MAX, ..self }
-    }
-}
-
 impl Followers {
     /// They have read nothing yet.
     pub fn new(scope: AgentScope) -> Self {
         Self { each: scope.roots.iter().map(|root| Follower::new(&scope.homes, root, scope.since)).collect(), scope }
+    }
+
+    /// Every run, by name only.
+    pub(super) fn listing(scope: AgentScope) -> Self {
+        Self { each: scope.roots.iter().map(|root| Follower::listing(&scope.homes, root)).collect(), scope }
     }
 
     pub fn agents(&self) -> Agents {

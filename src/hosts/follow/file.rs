@@ -16,7 +16,7 @@ use crate::hosts::model::{Coverage, Host, Run};
 
 /// How much of a file's end is read on first sight, and of an old file's.
 const TAIL: u64 = 1 << 20;
-const OLD_TAIL: u64 = 64 << 10;
+pub const OLD_TAIL: u64 = 64 << 10;
 /// How much history one step of catching up reads.
 const STEP: u64 = 8 << 20;
 
@@ -51,6 +51,8 @@ pub struct Followed {
     path: PathBuf,
     pub stamp: Stamp,
     progress: Progress,
+    /// How much of its end is read while it is not wanted.
+    old_tail: u64,
     /// Whether all of it is to be read.
     pub is_wanted: bool,
     pub run: Option<Run>,
@@ -58,12 +60,13 @@ pub struct Followed {
 }
 
 impl Followed {
-    pub fn new(host: Host, path: &Path, stamp: Stamp) -> Self {
+    pub fn new(host: Host, path: &Path, stamp: Stamp, old_tail: u64) -> Self {
         Self {
             host,
             path: path.to_owned(),
             stamp,
             progress: Progress::Unread,
+            old_tail,
             is_wanted: false,
             run: None,
             fault: None,
@@ -111,7 +114,7 @@ impl Followed {
         if !worktree.holds(&live.log.run.cwd) {
             return Ok(Progress::Foreign);
         }
-        live.skip_to(file, self.stamp.size.saturating_sub(if self.is_wanted { TAIL } else { OLD_TAIL }))?;
+        live.skip_to(file, self.stamp.size.saturating_sub(if self.is_wanted { TAIL } else { self.old_tail }))?;
         live.read(file, u64::MAX)?;
         Ok(Progress::Reading { live, history: None })
     }

@@ -41,6 +41,7 @@ pub struct Follower {
     homes: Homes,
     worktree: Worktree,
     since: Timestamp,
+    old_tail: u64,
     files: HashMap<PathBuf, Followed>,
     database: Sessions,
     folders: BTreeSet<PathBuf>,
@@ -57,6 +58,7 @@ impl Follower {
             homes: homes.clone(),
             worktree: Worktree::at(root),
             since,
+            old_tail: file::OLD_TAIL,
             files: HashMap::new(),
             database: Sessions::default(),
             folders: BTreeSet::new(),
@@ -76,6 +78,16 @@ impl Follower {
             }
         }
         follower.publish();
+        follower
+    }
+
+    /// A follower that knows every run, however old, by its first records alone. That is enough to index it.
+    pub fn listing(homes: &Homes, root: &Path) -> Self {
+        let mut follower = Self { old_tail: 0, ..Self::new(homes, root, Timestamp::MAX) };
+        follower.refresh_all();
+        while follower.has_backlog() {
+            follower.catch_up();
+        }
         follower
     }
 
@@ -180,7 +192,7 @@ impl Follower {
                     let is_due = file.stamp != stamp || file.fault.is_some();
                     (file, is_due)
                 }
-                None => (Followed::new(host, &path, stamp), stamp.written >= self.since),
+                None => (Followed::new(host, &path, stamp, self.old_tail), stamp.written >= self.since),
             };
             if is_due {
                 file.is_wanted = true;

@@ -48,7 +48,7 @@ impl Sheet {
 
     fn last_lines(&mut self, output: &str) {
         for line in output.lines().skip(output.lines().count().saturating_sub(OUTPUT_LINES)) {
-            self.wrap(ansi::line(line).clipped(self.width * 2));
+            self.wrap(ansi::line(line).clipped(self.width * 3));
         }
     }
 }
