@@ -121,6 +121,7 @@ impl App {
         match news {
             News::Snapshot(snapshot) => {
                 self.around.snapshot = Some(snapshot);
+                self.around.documents.forget_doubtful();
                 self.invalidate();
             }
             News::Documents => self.panes.iter_mut().for_each(Pane::invalidate_detail),

@@ -111,6 +111,15 @@ impl Documents {
         Self { requests, arrivals, to_colour, shelf: RefCell::default() }
     }
 
+    /// A file caught in mid-save reads as missing or empty, though its version may end up the same.
+    pub fn forget_doubtful(&self) {
+        let shelf = &mut *self.shelf.borrow_mut();
+        let is_deletion = |wanted: &Wanted| matches!(wanted, Wanted::Diff(change, _) if change.after.is_none());
+        shelf.loaded.retain(|(wanted, loaded)| {
+            loaded.as_ref().is_ok_and(|document| document.new.line_count() > 0 || is_deletion(wanted))
+        });
+    }
+
     /// `None` while it is on its way; the screen is woken when it has come.
     pub fn get(&self, wanted: Wanted) -> Option<Loaded> {
         let shelf = &mut *self.shelf.borrow_mut();

@@ -28,7 +28,11 @@ fn deciding_acknowledging_and_baselining_leave_the_right_files() {
         .press(ENTER, "Reject, because")
         .press(ENTER, "Payment logic change approved");
     screen.press("6", "Press w to write it again").press("w", "current, not acknowledged");
-    screen.press("a", "Note:").send("Goods only is right").press(ENTER, "current, acknowledged by Robin");
+    screen
+        .press("a", "Note:")
+        .send("Goods only is right")
+        .press(ENTER, "Summary acknowledged by Robin")
+        .wait_for("current, acknowledged by Robin");
     screen
         .press("5", "✗ redemptions.js missing, though CAP-code-report")
         .wait_for("analytics.js changed, but not in the plan");
@@ -111,7 +115,8 @@ fn a_review_survives_an_edit_underneath_and_goes_back_to_the_agent() {
         .wait_for("0/1 reviewed")
         .wait_for("↻")
         .press(" better", "Name this better")
-        .press(ENTER, "✎ Name this better");
+        .press(ENTER, "✎ Name this better")
+        .wait_without("Comment on");
     let (row, text) = cursor_row(&screen);
     assert!(row == before && text.starts_with("53 + export const item50"), "{}", screen.text());
     screen
@@ -136,7 +141,7 @@ fn a_review_survives_an_edit_underneath_and_goes_back_to_the_agent() {
 }
 
 #[test]
-fn the_cursor_stays_with_its_file_through_a_rename_and_a_stash() {
+fn the_cursor_stays_with_its_file_through_a_rename_a_stash_and_a_slow_save() {
     let lines: String = (1..=90).map(|number| format!("step{number}();\n")).collect();
     let project = Project::on_branch(&[("a.js", &lines), ("b.js", "")]);
     project.write("a.js", &lines.replace("0();", "0(1);"));
@@ -155,6 +160,10 @@ fn the_cursor_stays_with_its_file_through_a_rename_and_a_stash() {
     screen.wait_without("second()");
     project.git("stash pop -q");
     screen.wait_for("▌2 + second()");
+    project.write("c.js", "");
+    screen.wait_without("second()");
+    project.write("c.js", "first();\nsecond();\nthird();\n");
+    screen.wait_for("third()").wait_for("▌2 + second()");
 }
 
 #[test]
@@ -185,7 +194,7 @@ fn the_demo_agent_lies_is_caught_and_goes_on_once_answered() {
     screen.press("\r\r", "DEC-01 resolved: Cap at 48 euros").press("2", "receipt.js");
     screen
         .press("4", "verifier")
-        .press("/Missing expected", "refuses staff of another shop")
+        .press("/\x1b[200~Missing expected\x1b[201~", "refuses staff of another shop")
         .press(ENTER, "▌    │ ✖ refuses staff");
     screen.press("G", "✗ contradicted").send("q");
     assert_eq!(screen.wait_for_exit(), 0);

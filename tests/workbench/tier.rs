@@ -113,7 +113,7 @@ fn a_contradicted_claim_blocks_release_until_a_later_run_or_the_person_settles_i
     let is_blocked = || project.blockers("release").contains(&"claim".to_owned());
     run(&project, "a", "npm test", "Exit code 1\n\x1b[31m2 failed\x1b[0m");
     say(&project, "status: completed\nvalidation:\n  - npm test: passed");
-    screen.wait_for("! Claim").wait_for("Really exit 1").press("\r", "│ 2 failed");
+    screen.wait_for("! Claim").wait_for("Really exit 1").press("\r", "▌✗ 1 $ npm test").wait_for("    │ 2 failed");
     assert!(is_blocked());
     run(&project, "b", "npm test", "3 passed");
     screen.press("1", "Nothing needs you");

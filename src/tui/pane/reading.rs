@@ -23,6 +23,8 @@ pub(super) struct Reading {
     shift: usize,
     is_at_tail: bool,
     is_held: bool,
+    /// The page, top and cursor from before the text shrank past the cursor, as it does while a file is being saved.
+    interrupted: Option<(Detail, usize, usize)>,
     pub query: String,
     pub area: Rect,
 }
@@ -70,6 +72,10 @@ impl Reading {
         let is_current =
             std::mem::replace(&mut self.is_fresh, true) & (std::mem::replace(&mut self.width, width) == width);
         if let Some(new) = (!is_current).then(|| build(width)).flatten() {
+            if let Some((old, top, cursor)) = self.interrupted.take() {
+                (self.detail, self.top, self.cursor) = (Some(old), top, cursor);
+            }
+            let place = (self.top, self.cursor);
             match &self.detail {
                 Some(old) if self.is_at_tail || self.cursor >= old.page.line_count() => {}
                 Some(old) => {
@@ -85,7 +91,8 @@ impl Reading {
                     self.top = if new.start + MARGIN < self.height() { 0 } else { new.start - self.height() / 3 };
                 }
             }
-            self.detail = Some(new);
+            let is_cut_short = !self.is_at_tail && self.cursor >= new.page.line_count();
+            self.interrupted = self.detail.replace(new).filter(|_| is_cut_short).map(|old| (old, place.0, place.1));
         }
         if self.is_at_tail {
             (self.top, self.cursor) = (usize::MAX, usize::MAX);
@@ -99,6 +106,7 @@ impl Reading {
     }
 
     fn moved(&mut self) {
+        self.interrupted = None;
         self.clamp();
         let is_last =
             if self.has_cursor() { self.cursor + 1 >= self.len() } else { self.top + self.height() >= self.len() };
