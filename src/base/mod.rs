@@ -5,6 +5,7 @@ pub mod digest;
 pub mod fault;
 pub mod files;
 pub mod keyword;
+pub mod paths;
 pub mod redact;
 pub mod text;
 pub mod user_folders;

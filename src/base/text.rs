@@ -33,6 +33,11 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// A tab counts as one.
+pub fn indent(line: &str) -> usize {
+    line.len() - line.trim_ascii_start().len()
+}
+
 /// Lower case without accents.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() {

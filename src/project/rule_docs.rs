@@ -11,6 +11,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::Layout;
 use crate::base::fault::{Fault, OrNote};
+use crate::base::paths::file_name;
 use crate::base::text::{fold, one_line};
 pub use forbidden::Forbidden;
 pub(crate) use front_matter::FrontMatter;
@@ -106,7 +107,7 @@ impl RuleDoc {
             let is_used = checkers.contains(&checker);
             is_used.then(|| limit(path, &front, key).or_note(faults)).flatten()
         };
-        let file = path.rsplit('/').next().unwrap_or(path);
+        let file = file_name(path);
         let (title, summary) = opening(body);
         Self {
             name: front

@@ -1,6 +1,6 @@
 //! Which language a file is in, by its name.
 
-use super::paths::file_name;
+use crate::base::paths::file_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {

@@ -22,7 +22,7 @@ pub use language::Language;
 pub use lexer::{Span, SpanKind};
 pub use names::Name;
 pub use outline::Outline;
-pub use paths::{file_name, folders, has_infix, is_test_path, is_under};
+pub use paths::{folders, has_infix, is_test_path, is_under};
 
 #[cfg(test)]
 pub(crate) mod arbitrary;

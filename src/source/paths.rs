@@ -1,8 +1,6 @@
 //! What a project-relative path says about its file.
 
-pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
-}
+use crate::base::paths::file_name;
 
 /// The folder names, outermost first.
 pub fn folders(path: &str) -> impl Iterator<Item = &str> {

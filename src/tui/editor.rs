@@ -5,6 +5,8 @@ use std::process::Command;
 
 use color_eyre::eyre::{Result, WrapErr, ensure, eyre};
 
+use crate::base::paths::file_name;
+
 pub fn open(file: &Path, line: u32) -> Result<()> {
     let editor = ["VISUAL", "EDITOR"]
         .iter()
@@ -22,7 +24,7 @@ pub fn open(file: &Path, line: u32) -> Result<()> {
 fn place(program: &str, file: &Path, line: u32) -> Vec<std::ffi::OsString> {
     let mut joined = file.as_os_str().to_owned();
     joined.push(format!(":{line}"));
-    match program.rsplit('/').next().unwrap_or(program) {
+    match file_name(program) {
         "code" | "code-insiders" | "codium" | "cursor" | "windsurf" => vec!["--goto".into(), joined],
         "subl" | "zed" | "hx" | "helix" => vec![joined],
         _ => vec![format!("+{line}").into(), file.into()],

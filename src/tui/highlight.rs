@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 
 use super::theme::Role;
+use crate::base::paths::file_name;
 
 /// A longer line would stall the parser, and is left plain.
 const LINE_LIMIT: usize = 2000;
@@ -46,7 +47,7 @@ pub struct Highlighter {
 
 impl Highlighter {
     pub fn for_path(path: &str) -> Option<Self> {
-        let name = path.rsplit('/').next()?;
+        let name = file_name(path);
         let extension = match name.rsplit('.').next()? {
             "mjs" | "cjs" => "js",
             "mts" | "cts" => "ts",

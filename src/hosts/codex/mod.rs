@@ -13,6 +13,7 @@ use super::json::{Json, fields};
 use super::lines::Adapter;
 use super::log::Log;
 use super::model::{Kind, Notice, State, Tokens};
+use crate::base::paths::file_name;
 
 fields!(Line {
     #[serde(rename = "type")]
@@ -125,7 +126,7 @@ impl Codex {
         log.run.cwd = meta.cwd.text().as_ref().into();
         log.run.parent = meta.parent_thread_id.owned().map(Into::into);
         log.run.agent = meta.agent_role.owned();
-        log.set_title(meta.agent_path.word().rsplit('/').next().unwrap_or_default());
+        log.set_title(file_name(meta.agent_path.word()));
         self.first_own_ordinal = meta.subagent_history_start_ordinal.count();
     }
 

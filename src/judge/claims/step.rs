@@ -1,6 +1,7 @@
 //! One command of a script: what kind it is, and whether another is the same.
 
 use super::shell::Joint;
+use crate::base::paths;
 use crate::hosts::report::Subject;
 
 /// Steps that set the scene or report on another.
@@ -54,7 +55,7 @@ pub struct Step {
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
+    paths::file_name(path.trim_end_matches('/'))
 }
 
 impl Step {

@@ -10,7 +10,7 @@ use super::role::has;
 use super::sheet::{BUILD_CONSTRAINT, Sheet};
 use super::signals::{Fires, HARMLESS, SIGNALS, Scope, Signal, VAGUE};
 use super::{Item, Sighting, Weight, danger};
-use crate::source::file_name;
+use crate::base::paths::file_name;
 
 static TABLE: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(SIGNALS.iter().map(|signal| signal.phrases)));
 static EXCEPTIONS: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(HARMLESS.map(|(_, phrases)| phrases)));

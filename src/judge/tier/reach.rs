@@ -6,6 +6,7 @@ use super::changed::Changed;
 use super::mark_of;
 use super::role::has;
 use super::sheet::Sheet;
+use crate::base::paths::folder_and_name;
 use crate::source::words::all_words;
 
 const PRIVATE_FOLDERS: &str = "internal private scripts bin cmd cli commands components pages view views screens widgets \
@@ -25,7 +26,7 @@ pub enum Reach {
 
 impl Reach {
     pub fn of(path: &str) -> Self {
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (folder, name) = folder_and_name(path);
         let (stem, kind) = name.rsplit_once('.').unwrap_or((name, ""));
         let is_hidden = |part: &str| has(PRIVATE_FOLDERS, part) || part.starts_with('_') && !part.starts_with("__");
         let is_top = !folder.contains('/') || ["/src", "/lib"].iter().any(|end| folder.ends_with(end));

@@ -1,6 +1,7 @@
 //! What a file is for, as far as its path tells.
 
 use super::phrases::tokens;
+use crate::base::paths::folder_and_name;
 use crate::project::STATE_FOLDERS;
 use crate::source::is_test_path;
 
@@ -65,7 +66,7 @@ pub fn has(list: &str, word: &str) -> bool {
 impl Role {
     pub fn of(path: &str) -> Self {
         let lower = path.to_ascii_lowercase();
-        let (folder, name) = lower.rsplit_once('/').unwrap_or(("", &lower));
+        let (folder, name) = folder_and_name(&lower);
         let (stem, kind) = name.rsplit_once('.').unwrap_or((name, ""));
         let within = |list| folder.split('/').any(|part| has(list, part));
         let mut parts = folder.split('/');

@@ -6,8 +6,10 @@ use std::ops::Range;
 
 use super::mark_of;
 use super::role::has;
+use crate::base::paths::file_name;
+use crate::base::text::indent;
 use crate::source::words::all_words;
-use crate::source::{Function, Language, Outline, SpanKind, file_name};
+use crate::source::{Function, Language, Outline, SpanKind};
 
 /// Go writes this directive as a comment.
 pub const BUILD_CONSTRAINT: &str = "//go:build";
@@ -75,7 +77,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn indent(&self, line: usize) -> usize {
-        self.raw(line).bytes().take_while(u8::is_ascii_whitespace).count()
+        indent(self.raw(line))
     }
 
     pub fn nests_by_indent(&self) -> bool {

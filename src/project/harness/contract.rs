@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::base::fault::Fault;
 use crate::base::keyword::keywords;
+use crate::base::paths::file_name;
 use crate::project::features::FeatureFiles;
 use crate::project::layout::parse_json;
 
@@ -106,7 +107,7 @@ impl Contract {
     pub fn forbids(&self, path: &str) -> bool {
         const NAMES: [&str; 5] =
             ["package-lock.json", "yarn.lock", "pnpm-lock.yaml", "npm-shrinkwrap.json", "bun.lockb"];
-        let name = path.rsplit('/').next().unwrap_or(path);
+        let name = file_name(path);
         let is_secret = name.starts_with(".env") || name.ends_with(".pem") || name.ends_with(".key");
         let in_folder = ["secrets/", ".git/", "node_modules/"].iter().any(|folder| path.starts_with(folder));
         is_secret || in_folder || NAMES.contains(&name) || self.forbidden_files.matches(path)

@@ -1,5 +1,7 @@
 //! The files that a plan need not name.
 
+use crate::base::paths::{file_name, folder_and_name};
+
 const AGENT_FOLDERS: [&str; 7] =
     [".aioson/", ".signoff/", ".claude/", ".codex/", ".opencode/", ".agents/", "agents/_shared/"];
 const AGENT_FILES: [&str; 4] = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "OPENCODE.md"];
@@ -42,13 +44,12 @@ const NAMES: [&str; 15] = [
 
 /// Never counted as delivered.
 pub(super) fn is_agent_state(path: &str) -> bool {
-    AGENT_FOLDERS.iter().any(|folder| path.starts_with(folder))
-        || AGENT_FILES.contains(&path.rsplit('/').next().unwrap_or(path))
+    AGENT_FOLDERS.iter().any(|folder| path.starts_with(folder)) || AGENT_FILES.contains(&file_name(path))
 }
 
 /// Tests, lock files and build output.
 pub(super) fn is_support(path: &str) -> bool {
-    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let (folders, name) = folder_and_name(path);
     let lower = name.to_lowercase();
     let (stem, extension) = lower.rsplit_once('.').unwrap_or((&lower, ""));
     let is_test = match extension.trim_start_matches(['c', 'm']).trim_end_matches('x') {

@@ -7,9 +7,10 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::{Violation, lexicon};
+use crate::base::paths::file_name;
 use crate::base::text::fold;
 use crate::scan::finding::Severity;
-use crate::source::{Outline, file_name, folders};
+use crate::source::{Outline, folders};
 
 /// What gives a name away, strongest first.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

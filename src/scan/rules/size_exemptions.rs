@@ -1,6 +1,7 @@
 //! Files that are long by nature: tests, data, translations and tables of settings.
 
-use crate::source::{file_name, has_infix, is_test_path, is_under};
+use crate::base::paths::file_name;
+use crate::source::{has_infix, is_test_path, is_under};
 
 const FOLDERS: &[&str] = &[
     "fixtures",

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::marks;
+use crate::base::paths::folder_and_name;
 use crate::git::FileChange;
 use crate::judge::facts::{Change, ChangedFile};
 use crate::judge::review::Reviewed;
@@ -57,6 +58,6 @@ pub fn file_row(change: &Change, at: usize, file: &ChangedFile, reviewed: Review
 
 pub fn file_name(change: &FileChange) -> Phrase {
     let path = change.path.text();
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
+    let (folder, name) = folder_and_name(&path);
     marks::file_letter(change.letter()).and(Role::Text, name).and(Role::Faint, format!(" {folder}"))
 }

@@ -1,7 +1,7 @@
 //! Finds the checks that a shell script runs, and whether their failure would be noticed.
 
+use crate::base::paths::file_name;
 use crate::scan::tamper::wildcard::fits;
-use crate::source::file_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Purpose {

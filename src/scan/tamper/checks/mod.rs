@@ -13,8 +13,8 @@ use super::CHECK_WEAKENED;
 use super::governance::in_state_folder;
 use super::report::{Report, Reporter, texts};
 use super::wildcard::fits;
+use crate::base::paths::file_name;
 use crate::scan::delta::Delta;
-use crate::source::file_name;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::base::text::indent;
 use crate::source::Outline;
 
 pub type Lines = RangeInclusive<u32>;
@@ -11,10 +12,6 @@ pub struct Blocks<'a> {
     /// By line, from 0: the brackets open where it starts, and the last line of its statement.
     depths: Vec<u32>,
     ends: Vec<u32>,
-}
-
-pub fn indent(line: &str) -> usize {
-    line.len() - line.trim_ascii_start().len()
 }
 
 impl<'a> Blocks<'a> {

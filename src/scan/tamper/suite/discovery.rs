@@ -1,9 +1,10 @@
 //! Which files hold tests, and where each test and group of tests is declared.
 
 use super::blocks::{Blocks, Lines};
+use crate::base::paths::file_name;
 use crate::scan::tamper::wildcard::fits;
 use crate::source::words::{all_words, word_length};
-use crate::source::{Function, Language, Outline, file_name, folders, is_test_path};
+use crate::source::{Function, Language, Outline, folders, is_test_path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

@@ -1,6 +1,7 @@
 //! The ways in which a line keeps tests from running, or from failing.
 
-use super::blocks::{Blocks, indent};
+use super::blocks::Blocks;
+use crate::base::text::indent;
 use crate::scan::tamper::wildcard::fits;
 use crate::source::Language;
 use crate::source::words::all_words;

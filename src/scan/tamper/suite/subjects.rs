@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use super::vocabulary::terms;
+use crate::base::paths::file_name;
 use crate::scan::tamper::report::{Mark, mark};
 use crate::scan::tamper::wildcard::fits;
 use crate::source::words::all_words;
-use crate::source::{Outline, SpanKind, file_name};
+use crate::source::{Outline, SpanKind};
 
 /// Names so common that one of them going says nothing about a test that uses it.
 const COMMON: &str = "new get set add run main init from into next len size name value data result default index \
