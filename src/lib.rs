@@ -10,6 +10,7 @@ pub mod hosts;
 pub mod judge;
 pub mod live;
 pub mod project;
+pub mod run;
 pub mod scan;
 pub mod source;
 pub mod tui;

@@ -36,6 +36,12 @@ impl Hasher {
         self.0.update(part);
     }
 
+    pub fn add_file(&mut self, path: &std::path::Path, mode: u32, blob: &[u8]) {
+        self.add(path.as_os_str().as_encoded_bytes());
+        self.add(&mode.to_le_bytes());
+        self.add(blob);
+    }
+
     pub fn finish(self) -> Digest {
         Digest(base16ct::lower::encode_string(&self.0.finalize()))
     }

@@ -28,6 +28,16 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     text.replace("\r\n", "\n").chars().map(|c| if is_active(c) { '\u{fffd}' } else { c }).collect()
 }
 
+/// What a terminal would leave of a line: a progress bar redraws it after each carriage return.
+pub fn last_drawn(line: &str) -> &str {
+    line.trim_end_matches('\r').rsplit('\r').next().unwrap_or_default()
+}
+
+/// A line of a command's output, without its escape sequences.
+pub fn terminal_line(line: &str) -> String {
+    inert(&anstream::adapter::strip_str(last_drawn(line)).to_string()).into_owned()
+}
+
 /// `text` on a single line, each run of white space as one space.
 pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -44,6 +54,11 @@ pub fn fold(text: &str) -> String {
         return text.to_ascii_lowercase();
     }
     text.nfd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// `1 file`, `2 files`.

@@ -6,7 +6,10 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use color_eyre::eyre::Result;
 
-use super::commands::{acts, assess, baseline, decision, feedback, gate, plan, scans, status, summary, transcript};
+use super::commands::{
+    acts, assess, baseline, check, compare, completions, decision, doctor, evidence, feedback, gate, handoff, hook,
+    init, manual, plan, scans, signer, status, summary, transcript, verdict, verify, waive, workbench, worktrees,
+};
 use crate::base::user_folders::UserFolders;
 use crate::engine::{Engine, Options};
 use crate::hosts::Homes;
@@ -21,6 +24,8 @@ use crate::project::features::Slug;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
+    #[command(flatten)]
+    pub workbench: workbench::Arguments,
     #[command(flatten)]
     pub global: Global,
 }
@@ -86,6 +91,34 @@ pub enum Command {
     Plan(plan::Arguments),
     /// Say where the work on this branch began (a person only)
     Base(acts::BaseArguments),
+    /// Run the declared commands, and record what they show
+    Check(check::Arguments),
+    /// Launch the verifiers that the plan and the tier call for
+    Verify(verify::Arguments),
+    /// The stages of evidence and the project's grade; import more
+    Evidence(evidence::Arguments),
+    /// Skip a stage of evidence, with a reason (a person only)
+    Waive(waive::Arguments),
+    /// Judge candidates against each other, pair by pair
+    Compare(compare::Arguments),
+    /// The latest verdict and whether it is fresh; --run makes one
+    Verdict(verdict::Arguments),
+    /// Sign off exactly this change (a person only)
+    Handoff(handoff::Arguments),
+    /// List the keys whose sign-off counts, or add one
+    Signer(signer::Arguments),
+    /// Every worktree, with what waits in it
+    Worktrees(worktrees::Arguments),
+    /// Set a repository up: commands, rules, hooks and AGENTS.md
+    Init(init::Arguments),
+    /// Install or remove the stop hook of an agent host
+    Hook(hook::Arguments),
+    /// Check git, hosts, hooks, keys, config and watch limits
+    Doctor(doctor::Arguments),
+    /// Print a shell's completion script
+    Completions(completions::Arguments),
+    /// Print the man page
+    Manual(manual::Arguments),
     /// Open the workbench on a small project with a scripted agent
     Demo(super::demo::Arguments),
     /// The licences of the built-in syntax definitions

@@ -3,18 +3,16 @@
 mod arguments;
 mod commands;
 mod demo;
+mod job;
 mod output;
 mod sarif;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use color_eyre::eyre::Result;
 
-use self::arguments::{Arguments, Command, Global};
+use self::arguments::{Arguments, Command};
 use self::output::Answer;
-use crate::engine::Engine;
-use crate::tui::{self, theme::Theme};
 
 pub fn main() -> ExitCode {
     color_eyre::install().ok();
@@ -24,16 +22,11 @@ pub fn main() -> ExitCode {
     };
     let global = &arguments.global;
     let answer = match arguments.command {
-        None if global.is_interactive() => global.open().and_then(|engine| workbench(global, engine)),
+        None if global.is_interactive() => commands::workbench::run(global, arguments.workbench),
         None => commands::run(Command::Status(Default::default()), global),
         Some(command) => commands::run(command, global),
     };
     answer.unwrap_or_else(|error| Answer::failure(&command_name(), &format!("{error:#}"))).print(global.json)
-}
-
-fn workbench(global: &Global, engine: Engine) -> Result<Answer> {
-    let theme = Theme::named(global.theme.as_deref().unwrap_or(Theme::default_name()))?;
-    Ok(Answer::exit(tui::run(engine, theme)?))
 }
 
 /// A program that asked for JSON gets it even for a mistake in its arguments.

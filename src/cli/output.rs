@@ -73,6 +73,10 @@ impl Answer {
             "assess" | "escalate" => json!({"tier": null, "items": []}),
             "plan" => json!({"agents": [], "findings": []}),
             "transcript" => json!({"commands": [], "verdict": null, "checks": []}),
+            "check" => json!({"checks": []}),
+            "verify" => json!({"checks": [], "verifiers": []}),
+            "verdict" => json!({"token": null}),
+            "worktrees" => json!({"worktrees": []}),
             _ => json!({}),
         };
         keys["error"] = Value::from(error);

@@ -141,11 +141,8 @@ fn filled(text: Option<String>) -> Option<String> {
 
 impl Acting<'_> {
     pub fn sign(&self, feature: &Slug, deed: Deed) -> Result<()> {
-        records::store(
-            &self.folder,
-            &Act { feature: feature.clone(), by: self.by.clone(), at: Timestamp::now(), deed },
-            &self.key,
-        )
+        let act = Act { feature: feature.clone(), by: self.by.clone(), at: Timestamp::now(), deed };
+        Ok(records::Record::of(&act, Some(&self.key))?.store(&self.folder)?)
     }
 
     fn resolve(&self, feature: &Slug, seen: &Tracked<Decision>, status: Status, choice: &str) -> Result<String> {

@@ -78,6 +78,7 @@ impl Measurer {
             comments: Vec::new(),
             planned: drift.files,
             is_whole_tree: self.shows_whole_tree,
+            digest: Default::default(),
         };
         let mut findings: Vec<_> = state.config_faults().map(|fault| Standing::of_fault(Scan::Rules, fault)).collect();
         for (scan, gate) in [(Scan::Rules, state.verification.rules), (Scan::Audit, state.verification.audit)] {
@@ -96,6 +97,7 @@ impl Measurer {
         }
         findings.extend(tampering(state, &change));
         findings.extend(drift.findings.into_iter().map(Standing::of_drift));
+        findings.extend(crate::judge::evidence::findings(state, &change));
         change.findings = findings;
         change.comments = self.placer.place_all(&repo.contents()?, state, &change);
         Ok(change)

@@ -4,10 +4,14 @@ mod acts;
 mod agent_acts;
 mod agents;
 mod assess;
+pub mod autopilot;
 mod base;
 mod change;
 mod drift;
+pub mod evidence;
 mod examine;
+mod job;
+mod journal;
 mod person;
 mod reader;
 mod requests;
@@ -15,6 +19,8 @@ mod review;
 mod scans;
 mod search;
 mod state;
+pub mod verify;
+pub mod worktrees;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,6 +29,7 @@ use color_eyre::eyre::{Result, WrapErr, bail, eyre};
 
 pub use acts::HumanAct;
 pub use agents::{AgentScope, Followers};
+pub use job::{Job, Progress};
 pub use person::Person;
 pub use reader::{FileDiff, Reader};
 pub use review::NewComment;
@@ -41,7 +48,7 @@ use crate::project::drafts::Drafts;
 use crate::project::features::{Catalog, Slug};
 use crate::project::layout::{STATE_FOLDERS, is_state};
 use crate::project::personal::Personal;
-use crate::project::records::ActReader;
+use crate::project::records::RecordReader;
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -69,7 +76,7 @@ pub struct Engine {
     given_base: Option<(String, Oid)>,
     homes: Homes,
     agents: Arc<Agents>,
-    acts: ActReader,
+    records: RecordReader,
     state: Option<Arc<State>>,
     measurer: Measurer,
 }
@@ -86,7 +93,7 @@ impl Engine {
         };
         let given_base = options.base.map(|name| resolve(&repo, &name).map(|commit| (name, commit))).transpose()?;
         let personal = Personal::of(&options.user.state, &repo);
-        let (agents, acts, measurer) = Default::default();
+        let (agents, records, measurer) = Default::default();
         Ok(Self {
             repo,
             user: options.user,
@@ -95,10 +102,27 @@ impl Engine {
             given_base,
             homes: options.homes,
             agents,
-            acts,
+            records,
             state: None,
             measurer,
         })
+    }
+
+    /// What opens another engine like this one.
+    pub fn options(&self) -> Options {
+        Options {
+            folder: self.repo.root().to_owned(),
+            feature: self.feature.clone(),
+            base: self.given_base.as_ref().map(|(name, _)| name.clone()),
+            user: self.user.clone(),
+            homes: self.homes.clone(),
+        }
+    }
+
+    /// Looks at everything again, for an engine that no watcher feeds.
+    pub fn measured_afresh(&mut self) -> Result<(Facts, Arc<Change>)> {
+        self.invalidate(Dirty { paths: vec![RawPath::default()], outside: true });
+        self.measured()
     }
 
     pub fn repo(&self) -> &Repo {

@@ -8,19 +8,22 @@ use crate::judge::facts::{COMMIT_LIMIT, FeatureState, State};
 use crate::judge::risk;
 use crate::judge::rulebook::Rulebook;
 use crate::project::Layout;
+use crate::project::autopilot::Autopilot;
 use crate::project::baseline::{AUDIT_REPORT, Baseline, RULES_REPORT, reported_findings};
 use crate::project::decisions::Decision;
 use crate::project::escalations::Escalation;
 use crate::project::features::{Catalog, Feature, FeatureFiles, Slug};
 use crate::project::harness::{Contract, Results};
 use crate::project::markdown::FrontMatter;
-use crate::project::records::{Act, SigningKey, TrustedKeys, read_versioned};
+use crate::project::records::{Act, read_versioned};
 use crate::project::reports::Reports;
 use crate::project::review::ReviewStore;
 use crate::project::rule_docs::RuleDocs;
+use crate::project::running::Running;
 use crate::project::settings::Settings;
 use crate::project::spec::{Classification, Spec};
 use crate::project::summary::{Summary, WrittenMark};
+use crate::project::terms::Terms;
 use crate::project::verification::{Manifest, Verification};
 use crate::project::workflow::Workflow;
 use crate::scan::rules::RuleSet;
@@ -46,7 +49,10 @@ impl Engine {
         let spec = Spec::load(files, &mut faults);
         let is_described = feature.is_described_by(&spec);
         let base = self.find_base(&head, is_described.then_some(files), &mut faults);
-        let acts = self.load_acts(files, base.commit, &mut faults);
+        let trusted = self.trusted_keys(&layout, base.commit, &mut faults);
+        let journal = self.load_journal(&layout, &slug, &trusted, &mut faults);
+        let signed = journal.iter().filter(|entry| entry.is_human() && entry.act.deed.is_human_act());
+        let acts: Vec<_> = signed.map(|entry| entry.act.clone()).collect();
         let ground = Ground { base: base.commit, acts: &acts };
         let open = catalog.features.iter().filter(|other| other.slug != slug && !other.is_closed());
         let others =
@@ -78,6 +84,8 @@ impl Engine {
             settings,
             rules: self.load_rules(&layout, base.commit),
             setting_faults,
+            running: Running::load_all(&layout),
+            journal,
             layout,
             head,
             base,
@@ -125,6 +133,8 @@ impl Engine {
             risk_lines: risk::stated_in_files(texts.filter_map(|(path, text)| Some((path.as_str(), text.as_deref()?)))),
             escalations: Escalation::load_all(files, faults),
             is_branch: !feature.is_described_by(&spec),
+            terms: Terms::load(files, &spec),
+            autopilot: Autopilot::load(files, faults),
             plan_class,
             workflow,
             refused_for,
@@ -148,19 +158,6 @@ impl Engine {
         let baseline = Baseline::load(layout).or_note(&mut faults);
         let at_base = baseline.as_ref().and_then(|_| Baseline::parse(&path, &self.text_at(base, &path)?).ok());
         Rulebook { set, baseline, accepted_at_base: at_base.unwrap_or_default().accepted, faults }
-    }
-
-    /// Signers are read at the base, so that a change cannot vouch for itself.
-    fn load_acts(&mut self, files: FeatureFiles, base: Option<Oid>, faults: &mut Vec<Fault>) -> Vec<Act> {
-        let layout = files.layout;
-        let mut trusted = TrustedKeys::default();
-        if let Some(own) = SigningKey::load(&self.user.state).or_note(faults) {
-            trusted.trust_own(&own);
-        }
-        let signers = layout.state_path("config/signers");
-        trusted.trust_listed(&signers, &self.text_at(base, &signers).unwrap_or_default(), faults);
-        let committed = layout.root.join(layout.state_path(&format!("records/{}", files.slug)));
-        self.acts.trusted(&[self.personal.acts_folder(), committed], &trusted, faults)
     }
 
     pub(super) fn text_at(&self, commit: Option<Oid>, path: &str) -> Option<String> {

@@ -11,6 +11,7 @@ mod repo;
 mod scratch;
 mod walk;
 mod worktree;
+pub mod worktrees;
 
 pub use edits::{Edit, line_edits};
 pub use git2::{Error, Oid};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -20,19 +20,22 @@ use crate::base::fault::Fault;
 use crate::git::Edit;
 use crate::git::{Commit, FileChange, Head, Listing, Oid, RawPath};
 use crate::project::Layout;
+use crate::project::autopilot::Autopilot;
 use crate::project::baseline::ReportedFinding;
 use crate::project::decisions::Decision;
 use crate::project::escalations::Escalation;
 use crate::project::features::{Catalog, Feature, FeatureFiles, Slug};
 use crate::project::harness::{Contract, ContractFault, Gate, Results};
 use crate::project::layout::is_state;
-use crate::project::records::Act;
+use crate::project::records::{Act, Entry};
 use crate::project::reports::Reports;
 use crate::project::review::{Review, ReviewStore};
+use crate::project::running::Running;
 use crate::project::settings::RiskPaths;
 use crate::project::settings::Settings;
 use crate::project::spec::{Classification, Spec};
 use crate::project::summary::{CodeMark, Summary, WrittenMark};
+use crate::project::terms::Terms;
 use crate::project::verification::{DispatchHost, Manifest, Verification};
 use crate::project::workflow::Workflow;
 use crate::scan::drift::PlannedFile;
@@ -79,8 +82,11 @@ pub struct State {
     pub review_store: ReviewStore,
     /// Of verification.json and signoff.toml.
     pub setting_faults: Vec<Fault>,
-    /// Those with a trusted signature, oldest first.
+    /// The human acts with a trusted signature, oldest first.
     pub acts: Vec<Act>,
+    /// Every record, of any feature and whoever made it, oldest first.
+    pub journal: Vec<Arc<Entry>>,
+    pub running: Vec<Running>,
     pub faults: Vec<Fault>,
 }
 
@@ -91,6 +97,8 @@ pub struct FeatureState {
     /// It is only the name of the branch: no row, PRD or plan describes it.
     pub is_branch: bool,
     pub spec: Spec,
+    pub terms: Terms,
+    pub autopilot: Autopilot,
     /// Which verifiers run follows the PRD and the project, never the spec.
     pub plan_class: Option<Classification>,
     pub requests: Requests,
@@ -151,6 +159,8 @@ pub struct Change {
     pub planned: Vec<Vec<PlannedFile>>,
     /// The findings cover every file because the person asked to see them.
     pub is_whole_tree: bool,
+    /// Worked out when it is first asked for.
+    pub digest: OnceLock<Digest>,
 }
 
 pub type CommitTiers = Vec<(Commit, Arc<Assessment>)>;
@@ -191,6 +201,11 @@ impl State {
 
     pub fn slug(&self) -> &Slug {
         &self.feature.feature.slug
+    }
+
+    /// This feature's records, oldest first.
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Arc<Entry>> {
+        self.journal.iter().filter(|entry| entry.act.feature == *self.slug())
     }
 
     /// This feature's first.
@@ -278,9 +293,7 @@ impl Change {
     pub fn fingerprint(&self) -> Digest {
         let mut hasher = Hasher::default();
         for (path, version) in self.listing.files().iter().filter(|(path, _)| !is_state(&path.text())) {
-            hasher.add(path.as_path().as_os_str().as_encoded_bytes());
-            hasher.add(&version.mode.to_le_bytes());
-            hasher.add(version.id.as_bytes());
+            hasher.add_file(path.as_path(), version.mode, version.id.as_bytes());
         }
         hasher.finish()
     }

@@ -2,8 +2,10 @@
 
 pub mod acceptance;
 pub mod agents;
+pub mod autopilot;
 pub mod baseline;
 pub mod claims;
+pub mod evidence;
 pub mod facts;
 pub mod gate;
 pub mod inbox;
@@ -15,6 +17,9 @@ pub mod review;
 pub mod risk;
 pub mod rulebook;
 pub mod scanned;
+mod seal;
 pub mod standing;
 pub mod tier;
 pub mod timeline;
+pub mod verifiers;
+pub mod worktrees;

@@ -1,15 +1,11 @@
 //! Who stands behind an answer: it is a person's only if their latest signed act says exactly the same.
 
 use super::facts::State;
-use crate::base::keyword::keywords;
 use crate::project::decisions::Decision;
 use crate::project::features::Slug;
 use crate::project::harness::{Gate, GateStatus};
+pub use crate::project::records::Provenance;
 use crate::project::records::{Act, Deed};
-
-keywords! {
-    pub enum Provenance { Human = "human", Imported = "imported" }
-}
 
 /// A decision or gate, with what the files alone cannot say of it.
 #[derive(Clone, Debug, PartialEq, Eq)]

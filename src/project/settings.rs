@@ -3,7 +3,10 @@
 use serde::Deserialize;
 
 use super::Layout;
+use super::autopilot::HookSettings;
+use super::evidence::EvidenceSettings;
 use super::harness::Globs;
+use super::verifiers::VerifierSettings;
 use crate::base::fault::Fault;
 
 /// The keys of `[risk]`, in the order of the items' numbers.
@@ -14,6 +17,9 @@ pub struct Settings {
     /// In the file's order.
     pub commands: Vec<DeclaredCommand>,
     pub risk_paths: Vec<RiskPaths>,
+    pub verifiers: VerifierSettings,
+    pub hook: HookSettings,
+    pub evidence: EvidenceSettings,
 }
 
 /// Any change to one of these files is this risk item.
@@ -37,6 +43,12 @@ struct File {
     commands: toml::Table,
     #[serde(default)]
     risk: std::collections::BTreeMap<String, Globs>,
+    #[serde(default)]
+    verifiers: VerifierSettings,
+    #[serde(default)]
+    hook: HookSettings,
+    #[serde(default)]
+    evidence: EvidenceSettings,
 }
 
 #[derive(Deserialize)]
@@ -84,6 +96,9 @@ impl Settings {
         Ok(Self {
             commands: file.commands.into_iter().map(command).collect::<Result<_, _>>()?,
             risk_paths: risk_paths.collect::<Result<_, _>>()?,
+            verifiers: file.verifiers,
+            hook: file.hook,
+            evidence: file.evidence,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 
 use color_eyre::eyre::Result;
@@ -60,6 +61,16 @@ impl Writer<'_> {
             }
         }
         Err(Fault::new(path, "another program keeps rewriting it", "Try again when that has stopped.").into())
+    }
+
+    /// A new file that only its owner can read, for writing bit by bit.
+    pub fn create(&self, path: &str) -> Result<File, Fault> {
+        let create = || {
+            let path = self.layout.writable(path)?;
+            path.parent().map(std::fs::create_dir_all).transpose()?;
+            File::options().write(true).create_new(true).mode(0o600).open(path)
+        };
+        create().map_err(|error| unwritable(path, &error))
     }
 
     pub fn write(&self, path: &str, text: &str) -> Result<(), Fault> {

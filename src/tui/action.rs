@@ -1,20 +1,17 @@
 //! The one table of actions. Dispatch, the footer, help, the palette and `docs/keys.md` all come from it.
 
-use crokey::KeyCombination;
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-
 use crate::base::keyword::keywords;
 
 keywords! {
     pub enum Group {
-        Deciding = "Deciding", Reviewing = "Reviewing", Reading = "Reading", Moving = "Moving", Views = "Views", General = "General", Dialogs = "In a dialog",
+        Deciding = "Deciding", Reviewing = "Reviewing", Proving = "Proving", Releasing = "Releasing", Reading = "Reading", Moving = "Moving", Views = "Views", General = "General", Dialogs = "In a dialog",
     }
 }
 
 pub struct Entry {
     pub action: Action,
     pub group: Group,
-    keys: &'static str,
+    pub(super) keys: &'static str,
     /// For the footer.
     pub label: &'static str,
     pub description: &'static str,
@@ -55,11 +52,34 @@ actions! {
         SendBack "shift-s" "send back" "Send comments and findings to the agent";
         CommitTiers "c" "commits" "Show each commit's own tier";
     }
+    Proving {
+        RunChecks "r" "run" "Run the selected checks";
+        RunAll "shift-r" "run all" "Run every check that is due";
+        SpotCheck "r" "spot check" "Run again a command that an agent reported";
+        SeamCheck "m" "full suite" "Run the full suite, after parallel units";
+        Approve "a" "approve" "Let exactly this denied command run";
+        IgnoreWritten "i" "ignore" "Ignore the files that the tests write";
+        Verify "shift-v" "verify" "Launch the verifiers that are called for";
+        Stop "shift-x" "stop" "Stop what is running";
+        Init "shift-i" "set up" "Set up commands, rules and hooks";
+    }
+    Releasing {
+        RunVerdict "r" "run verdict" "Run the final verification";
+        Handoff "o" "sign off" "Sign off exactly this change";
+        Waive "w" "waive" "Waive a stage, with a reason";
+        Respond "u" "respond" "Record your response as the audience";
+        Score "s" "score" "Complete your review, with a score";
+        Import "i" "import" "Import test results, SARIF or responses";
+        Compare "shift-c" "compare" "Judge candidates against each other";
+    }
     Reading {
         Follow "enter" "show" "Go to the item's evidence";
         Expand "enter" "expand" "Show the hidden lines";
         Unfold "enter" "unfold" "Unfold or fold a tool call or message";
         SearchAll "/" "search all" "Search every transcript";
+        Visit "enter" "open" "Look at this worktree";
+        CleanUp "x" "clean up" "Unlock, prune or remove the worktree";
+        Copy "y" "copy" "Copy the item";
         Edit "e" "edit" "Open $EDITOR at the line";
         Filter "/" "filter" "Filter the list";
         Search "/" "search" "Search the detail pane";
@@ -93,6 +113,7 @@ actions! {
         Findings "5" "findings" "Findings";
         Summary "6" "summary" "Summary";
         Verdict "7" "verdict" "Verdict";
+        Worktrees "8" "worktrees" "Worktrees";
         NextView "]" "next view" "Next view";
         PreviousView "[" "previous view" "Previous view";
     }
@@ -133,59 +154,5 @@ impl Action {
             Self::Bottom => isize::MAX,
             _ => 0,
         }
-    }
-}
-
-pub struct Keymap(Vec<Vec<KeyCombination>>);
-
-impl Default for Keymap {
-    fn default() -> Self {
-        let parse = |key| crokey::parse(key).expect("the table's keys are valid").normalized();
-        Self(TABLE.iter().map(|entry| entry.keys.split(' ').map(parse).collect()).collect())
-    }
-}
-
-impl Keymap {
-    pub fn pick(&self, mut key: KeyEvent, usable: impl IntoIterator<Item = Action>) -> Option<Action> {
-        // Terminals differ on whether a symbol such as `?` comes with the shift that typed it.
-        if matches!(key.code, KeyCode::Char(c) if !c.is_alphabetic()) {
-            key.modifiers.remove(KeyModifiers::SHIFT);
-        }
-        let key = KeyCombination::from(key).normalized();
-        usable.into_iter().find(|action| self.0[*action as usize].contains(&key))
-    }
-
-    pub fn first_key(&self, action: Action) -> String {
-        self.keys(action).next().unwrap_or_default()
-    }
-
-    pub fn keys(&self, action: Action) -> impl Iterator<Item = String> {
-        self.0[action as usize].iter().map(|key| {
-            let name = key.to_string().to_lowercase();
-            match name.as_str() {
-                "up" => "↑".to_owned(),
-                "down" => "↓".to_owned(),
-                "left" => "←".to_owned(),
-                "right" => "→".to_owned(),
-                "hyphen" => "-".to_owned(),
-                "shift-backtab" => "shift-tab".to_owned(),
-                _ => name
-                    .strip_prefix("shift-")
-                    .filter(|letter| letter.len() == 1)
-                    .map_or_else(|| name.clone(), str::to_uppercase),
-            }
-        })
-    }
-
-    /// The table as `docs/keys.md` has it.
-    pub fn reference(&self) -> String {
-        let section = |group: &Group| {
-            let rows = TABLE.iter().filter(|entry| entry.group == *group).map(|entry| {
-                let keys: Vec<_> = self.keys(entry.action).map(|key| format!("`{key}`")).collect();
-                format!("| {} | {} |\n", keys.join(" "), entry.description)
-            });
-            format!("\n## {group}\n\n| Keys | Action |\n|---|---|\n{}", rows.collect::<String>())
-        };
-        Group::ALL.iter().map(section).collect()
     }
 }

@@ -9,11 +9,13 @@ use ratatui::layout::{Constraint, Layout};
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::News;
-use super::action::{Action, Group, Keymap, TABLE};
+use super::action::{Action, Group, TABLE};
 use super::chrome::{self, Notice};
 use super::dialogs::{self, Dialog};
 use super::documents::Documents;
 use super::effect::{Effect, Reply, Work};
+use super::jobs::Jobs;
+use super::keymap::Keymap;
 use super::pane::Pane;
 use super::theme::{Role, Theme};
 use super::views::{Context, Tab};
@@ -49,6 +51,7 @@ pub struct App {
     tab_ends: Vec<u16>,
     dialog: Option<Box<dyn Dialog>>,
     drafts: Drafts,
+    jobs: Jobs,
     /// Numbers the work sent to the engine.
     last_ticket: u64,
     /// The work that the open dialog waits for.
@@ -98,6 +101,7 @@ impl App {
             tab_ends: Vec::new(),
             dialog: None,
             drafts,
+            jobs: Jobs::default(),
             last_ticket: 0,
             awaited: None,
             notice: None,
@@ -124,6 +128,10 @@ impl App {
                 self.around.documents.forget_doubtful();
                 self.invalidate();
             }
+            News::Ready(options, work) => {
+                let replies = self.replies.clone();
+                self.jobs.start(*options, work, move |reply| drop(replies.send(News::Reply(0, reply))));
+            }
             News::Documents => self.panes.iter_mut().for_each(Pane::invalidate_detail),
             News::Found(found) => {
                 self.dialog.as_mut().into_iter().zip([found]).for_each(|(dialog, found)| dialog.receive(found))
@@ -143,6 +151,7 @@ impl App {
                             "Stored{copied}. Paste it, or tell the agent to run `signoff feedback`."
                         )));
                     }
+                    Ok(Reply::Then(next)) => self.apply(next()),
                     Ok(_) => {}
                     Err(error) => self.complain(&error),
                 }
@@ -186,7 +195,8 @@ impl App {
     fn usable(&mut self) -> Vec<Action> {
         let mut actions =
             self.around.context().map(|context| self.panes[self.tab as usize].usable(&context)).unwrap_or_default();
-        actions.extend([Action::Baseline, Action::Escalate, Action::SendBack]);
+        actions.extend([Action::Baseline, Action::Escalate, Action::SendBack, Action::Init]);
+        actions.extend(self.jobs.is_busy().then_some(Action::Stop));
         actions.extend(
             TABLE.iter().filter(|entry| matches!(entry.group, Group::Views | Group::General)).map(|entry| entry.action),
         );
@@ -218,6 +228,12 @@ impl App {
                 Err(error) => self.complain(&error),
             },
             Effect::Work(work) => self.send(work),
+            Effect::Start(work) => {
+                let (answered, replies) = (self.dialog.take(), self.replies.clone());
+                self.keep_draft(answered.and_then(|dialog| dialog.draft()).map(|(subject, _)| (subject, Vec::new())));
+                let ready = move |options| drop(replies.send(News::Ready(Box::new(options), work)));
+                self.around.live.run(|engine| engine.options(), ready);
+            }
             Effect::Edit { path, line } => match self.around.context().map(|context| &context.state.layout) {
                 Some(layout) if layout.is_file(&path) => {
                     self.departure = Some(Departure::Edit(layout.root.join(path), line))
@@ -267,6 +283,8 @@ impl App {
             Action::NextView => self.tab = turned(1),
             Action::PreviousView => self.tab = turned(Tab::ALL.len() - 1),
             Action::Help => return dialogs::help::open(&self.around.keymap),
+            Action::Stop => self.jobs.cancel_all(),
+            Action::Init => return dialogs::init::open(),
             Action::Baseline => return dialogs::baseline::open(),
             Action::Themes => return dialogs::choices::themes(&self.theme),
             Action::Palette => return dialogs::choices::palette(self.usable(), &self.around.keymap),
@@ -311,7 +329,8 @@ impl App {
         let mut offered = Vec::new();
         if let Some(context) = &context {
             pane.draw(frame, body, context, theme);
-            offered = pane.offered(context);
+            offered.extend(self.jobs.is_busy().then_some(Action::Stop));
+            offered.extend(pane.offered(context));
         }
         let hints = match &self.dialog {
             Some(dialog) => chrome::hints(&dialog.offered(), &[], &self.around.keymap, area.width),

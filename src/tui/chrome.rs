@@ -4,7 +4,8 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::widgets::Clear;
 
-use super::action::{Action, Keymap};
+use super::action::Action;
+use super::keymap::Keymap;
 use super::phrase::{Phrase, plain, say};
 use super::theme::{Role, Theme};
 use super::views::{Context, Tab, marks};

@@ -4,9 +4,10 @@ use color_eyre::eyre::Result;
 
 use super::action::Action;
 use super::dialogs::Dialog;
+use super::jobs::LongWork;
 use super::pages::Spot;
 use super::views::Tab;
-use crate::engine::{Engine, HumanAct};
+use crate::engine::{Engine, HumanAct, Job, Person};
 use crate::judge::baseline::Proposal;
 
 /// Runs on the engine's thread.
@@ -18,6 +19,8 @@ pub enum Reply {
     Proposal(Proposal),
     /// The batch, for the clipboard.
     SentBack(String),
+    /// What to do with what the engine found, such as opening a dialog. The one that asked closes first.
+    Then(Box<dyn FnOnce() -> Effect + Send>),
 }
 
 #[derive(Default)]
@@ -30,6 +33,8 @@ pub enum Effect {
     Do(Action),
     Perform(HumanAct),
     Work(Work),
+    /// Closes the dialog, and runs beside everything else.
+    Start(LongWork),
     Edit {
         path: String,
         line: u32,
@@ -58,6 +63,22 @@ impl Effect {
     /// For work whose result the screen shows by itself.
     pub fn quietly(work: impl FnOnce(&mut Engine) -> Result<()> + Send + 'static) -> Self {
         Self::work(|engine| work(engine).map(|()| String::new()))
+    }
+
+    pub fn as_person(work: impl FnOnce(&mut Engine, Person) -> Result<String> + Send + 'static) -> Self {
+        Self::work(|engine| work(engine, Person::present()?))
+    }
+
+    /// Asks the engine, and goes on with its answer.
+    pub fn ask<T: Send + 'static>(
+        work: impl FnOnce(&mut Engine) -> Result<T> + Send + 'static,
+        then: impl FnOnce(T) -> Self + Send + 'static,
+    ) -> Self {
+        Self::Work(Box::new(|engine| work(engine).map(|found| Reply::Then(Box::new(|| then(found))))))
+    }
+
+    pub fn start(work: impl FnOnce(&mut Engine, &Job) -> Result<String> + Send + 'static) -> Self {
+        Self::Start(Box::new(|engine, job| work(engine, job).map(Reply::Done)))
     }
 
     pub fn work(work: impl FnOnce(&mut Engine) -> Result<String> + Send + 'static) -> Self {

@@ -8,6 +8,8 @@ mod documents;
 mod editor;
 mod effect;
 mod highlight;
+mod jobs;
+pub mod keymap;
 mod pages;
 mod pane;
 mod phrase;
@@ -42,6 +44,8 @@ enum News {
     Snapshot(Arc<Snapshot>),
     Reply(u64, Result<Reply>),
     Documents,
+    /// Long work, with what opens its engine.
+    Ready(Box<crate::engine::Options>, jobs::LongWork),
     Found(crate::live::Found),
 }
 

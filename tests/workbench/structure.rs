@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 9] = [
     &["live"],
     &["engine"],
     &["judge"],
-    &["scan"],
+    &["scan", "run"],
     &["source", "hosts", "project"],
     &["git"],
     &["base"],
@@ -42,7 +42,7 @@ fn imports_point_one_way() {
 fn the_keys_page_is_the_action_table() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/keys.md");
     let intro = "# Keys\n\nThe footer shows the keys that apply to the selected item; `?` shows them all. Where actions share a key,\nthe one that applies takes it. The mouse selects tabs and rows, and scrolls.\n";
-    let expected = intro.to_owned() + &signoff::tui::action::Keymap::default().reference();
+    let expected = intro.to_owned() + &signoff::tui::keymap::Keymap::default().reference();
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(&path, &expected).unwrap();
     }

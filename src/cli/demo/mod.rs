@@ -51,7 +51,7 @@ pub fn run(global: &Global, arguments: &Arguments) -> Result<Answer> {
     player.play(Until::Opening, None)?;
     let (engine, (is_open, closed)) = (Engine::open(options)?, mpsc::channel::<()>());
     let agent = std::thread::spawn(move || player.play(Until::End, Some(&closed)));
-    let answer = super::workbench(global, engine);
+    let answer = super::commands::workbench::open(global, engine);
     drop(is_open);
     agent.join().expect("a panic ends the process")?;
     answer

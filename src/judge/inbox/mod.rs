@@ -29,6 +29,7 @@ keywords! {
         Decision = "decision",
         Gate = "gate",
         Waiting = "waiting",
+        Stuck = "stuck",
         Claim = "claim",
         Tamper = "tamper",
         Conduct = "conduct",
@@ -42,6 +43,7 @@ keywords! {
         Drift = "drift",
         Check = "check",
         Report = "report",
+        Evidence = "evidence",
         Base = "base",
         Verdict = "verdict",
         Handoff = "handoff",
@@ -89,6 +91,11 @@ pub enum Subject {
     Finding(Standing),
     Check(CriterionResult),
     Report(VerifierReport),
+    /// Told in Markdown. `row` is the key of its row in Checks, or for evidence and verdicts in Verdict.
+    Explained {
+        markdown: String,
+        row: Option<String>,
+    },
     /// Proof that does not exist yet, and how to get it.
     MissingProof(String),
 }
@@ -106,15 +113,25 @@ impl Item {
         Self { kind, title, owner, blocks: None, since: None, key: format!("{kind}:{key}"), subject, acceptable: None }
     }
 
+    /// Proof that does not exist yet closes a gate, and is no Inbox item.
+    pub(super) fn lacking(stage: Stage, kind: Kind, title: &str, remedy: impl Into<String>) -> Self {
+        Self::new(kind, Owner::Person, title, title, Subject::MissingProof(remedy.into())).blocking(stage)
+    }
+
+    /// The person has not let it stand.
+    fn is_open(&self, state: &super::facts::State) -> bool {
+        self.acceptable.as_ref().is_none_or(|subject| super::acceptance::reason_for(state, subject).is_none())
+    }
+
     pub(super) fn blocking(self, stage: impl Into<Option<Stage>>) -> Self {
         Self { blocks: stage.into(), ..self }
     }
 
-    fn acceptable(self, subject: Digest) -> Self {
+    pub(super) fn acceptable(self, subject: Digest) -> Self {
         Self { acceptable: Some(subject), ..self }
     }
 
-    fn since(self, since: Option<Timestamp>) -> Self {
+    pub(super) fn since(self, since: Option<Timestamp>) -> Self {
         Self { since, ..self }
     }
 }
@@ -123,6 +140,8 @@ pub fn items(facts: &Facts) -> Vec<Item> {
     let mut items = of_person::items(facts);
     items.extend(of_agent::items(facts));
     items.extend(of_transcripts::items(facts));
+    let others = [super::verifiers::items, super::autopilot::items, super::evidence::items];
+    items.extend(others.into_iter().flat_map(|items| items(facts)).filter(|item| item.is_open(&facts.state)));
     // A waiting agent closes no gate, yet nothing moves until it is answered.
     items.sort_by_key(|item| (item.owner, item.blocks.is_none() && item.kind != Kind::Waiting, item.kind));
     items

@@ -34,9 +34,6 @@ pub(super) fn items(facts: &Facts) -> Vec<Item> {
             .since(Some(alarm.at))
             .acceptable(subject)
     });
-    let is_open = |item: &Item| {
-        item.acceptable.as_ref().is_none_or(|subject| acceptance::reason_for(&facts.state, subject).is_none())
-    };
     let faults = agents.faults.iter().map(|fault| super::of_person::unreadable(fault).blocking(Stage::Release));
-    waiting.chain(claims.chain(alarms).filter(is_open)).chain(faults).collect()
+    waiting.chain(claims.chain(alarms).filter(|item| item.is_open(&facts.state))).chain(faults).collect()
 }

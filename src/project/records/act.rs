@@ -1,13 +1,18 @@
-//! What a person did, and the exact thing they did it to.
+//! What was done, and the exact thing that it was done to.
+//!
+//! A signature is over the JSON text, so no deed holds a floating-point number.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::base::digest::Digest;
+use crate::project::checks::CheckRun;
 use crate::project::decisions::Status;
+use crate::project::evidence::Evidence;
 use crate::project::features::Slug;
 use crate::project::harness::GateStatus;
 use crate::project::summary::CodeMark;
+use crate::project::verifiers::VerifierRun;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Act {
@@ -55,4 +60,20 @@ pub enum Deed {
     Baseline {
         accepted: Vec<String>,
     },
+    Check {
+        check: CheckRun,
+    },
+    Verification {
+        verification: VerifierRun,
+    },
+    Evidence {
+        evidence: Evidence,
+    },
+}
+
+impl Deed {
+    /// Only a person's signature gives these any weight. The others are evidence, which anyone may produce.
+    pub fn is_human_act(&self) -> bool {
+        !matches!(self, Self::Check { .. } | Self::Verification { .. } | Self::Evidence { .. })
+    }
 }

@@ -49,6 +49,10 @@ impl SigningKey {
     }
 }
 
+pub fn signers_path(layout: &crate::project::Layout) -> String {
+    layout.state_path("config/signers")
+}
+
 fn key_path(user_state: &Path) -> PathBuf {
     user_state.join("signing-key")
 }

@@ -1,9 +1,9 @@
-//! Signed records of human acts: small versioned JSON files that are never changed once written.
+//! Records: small versioned JSON files that are never changed once written. A person's are signed.
 
 mod act;
 mod keys;
+mod reader;
 
-use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,66 +11,77 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use act::{Act, Deed};
-pub use keys::{SigningKey, TrustedKeys};
+pub use keys::{SigningKey, TrustedKeys, signers_path};
+pub use reader::RecordReader;
 
 use super::layout::parse_json;
 use super::shared_file::{json_text, unwritable};
 use crate::base::digest::Digest;
 use crate::base::fault::{Fault, OrNote};
+use crate::base::keyword::keywords;
 use crate::base::{files, text};
 
 const VERSION: u32 = 1;
 
-#[derive(Serialize, Deserialize)]
-struct Record {
+keywords! {
+    /// Signed by a trusted key; not signed at all; or in the files with a signature that does not count.
+    pub enum Provenance { Human = "human", Agent = "agent", Imported = "imported" }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
     version: u32,
     /// Kept as it was read, because the signature is over its compact form.
     act: serde_json::Value,
-    signature: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    signature: Option<String>,
 }
 
-/// Signs the act and stores it in `folder`.
-pub fn store(folder: &Path, act: &Act, key: &SigningKey) -> color_eyre::Result<()> {
-    let value = serde_json::to_value(act)?;
-    let signed = value.to_string();
-    let name = format!("{}-{}.json", act.at.strftime("%Y%m%dT%H%M%S%.3fZ"), Digest::of([&signed]).short());
-    let record = Record { version: VERSION, act: value, signature: key.sign(signed.as_bytes())? };
-    let path = folder.join(name);
-    Ok(files::create_private(&path, json_text(&record).as_bytes())
-        .map_err(|error| unwritable(&path.to_string_lossy(), &error))?)
+/// A record, read and weighed.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub act: Act,
+    pub provenance: Provenance,
+    pub record: Record,
 }
 
-/// Reads acts, checking each signature only once.
-#[derive(Default)]
-pub struct ActReader {
-    signers: HashMap<Digest, Option<keys::PublicKey>>,
-}
-
-impl ActReader {
-    /// The acts in `folders` that a trusted key signed, oldest first.
-    pub fn trusted(&mut self, folders: &[PathBuf], trusted: &TrustedKeys, faults: &mut Vec<Fault>) -> Vec<Act> {
-        let records: Vec<Record> = folders.iter().flat_map(|folder| read_folder(folder, faults)).collect();
-        let is_trusted = |record: &Record| {
-            let signed = record.act.to_string();
-            let signer = self.signers.entry(Digest::of([&signed, &record.signature]));
-            signer
-                .or_insert_with(|| keys::signer(signed.as_bytes(), &record.signature))
-                .as_ref()
-                .is_some_and(|key| trusted.has(key))
-        };
-        // A kind of act from a later release proves nothing to this one.
-        let mut acts: Vec<Act> = records
-            .into_iter()
-            .filter(is_trusted)
-            .filter_map(|record| serde_json::from_value(record.act).ok())
-            .collect();
-        acts.sort_by_key(|act| act.at);
-        acts
+impl Entry {
+    pub fn is_human(&self) -> bool {
+        self.provenance == Provenance::Human
     }
 }
 
-/// Every `.json` file of a folder, in name order. Those that cannot be read are faults.
-pub(super) fn read_folder<T: DeserializeOwned>(folder: &Path, faults: &mut Vec<Fault>) -> Vec<T> {
+impl Record {
+    pub fn of(act: &Act, key: Option<&SigningKey>) -> color_eyre::Result<Self> {
+        let act = serde_json::to_value(act)?;
+        let signature = key.map(|key| key.sign(act.to_string().as_bytes())).transpose()?;
+        Ok(Self { version: VERSION, act, signature })
+    }
+
+    /// The same for every copy of it.
+    pub fn id(&self) -> Digest {
+        Digest::of([self.act.to_string()])
+    }
+
+    pub fn file_name(&self) -> String {
+        let at: jiff::Timestamp = self.act["at"].as_str().and_then(|at| at.parse().ok()).unwrap_or_default();
+        format!("{}-{}.json", at.strftime("%Y%m%dT%H%M%S%.3fZ"), self.id().short())
+    }
+
+    pub fn text(&self) -> String {
+        json_text(self)
+    }
+
+    /// In a folder of the person's own.
+    pub fn store(&self, folder: &Path) -> Result<(), Fault> {
+        let path = folder.join(self.file_name());
+        files::create_private(&path, self.text().as_bytes())
+            .map_err(|error| unwritable(&path.to_string_lossy(), &error))
+    }
+}
+
+/// The `.json` files of a folder, in name order.
+fn json_files(folder: &Path, faults: &mut Vec<Fault>) -> Vec<PathBuf> {
     let entries = match fs::read_dir(folder) {
         Err(error) if files::is_absent(&error) => return Vec::new(),
         entries => {
@@ -80,7 +91,12 @@ pub(super) fn read_folder<T: DeserializeOwned>(folder: &Path, faults: &mut Vec<F
     let mut paths: Vec<_> = entries.into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
     paths.sort();
-    paths.iter().filter_map(|path| read_versioned(path).or_note(faults)).collect()
+    paths
+}
+
+/// Every `.json` file of a folder, in name order. Those that cannot be read are faults.
+pub fn read_folder<T: DeserializeOwned>(folder: &Path, faults: &mut Vec<Fault>) -> Vec<T> {
+    json_files(folder, faults).iter().filter_map(|path| read_versioned(path).or_note(faults)).collect()
 }
 
 /// One of signoff's own files. `None` when it is not there.

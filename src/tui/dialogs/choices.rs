@@ -3,8 +3,9 @@
 use super::picker::Picker;
 use crate::judge::facts::State;
 use crate::project::features::Feature;
-use crate::tui::action::{Action, Group, Keymap, TABLE};
+use crate::tui::action::{Action, Group, TABLE};
 use crate::tui::effect::Effect;
+use crate::tui::keymap::Keymap;
 use crate::tui::pane::Row;
 use crate::tui::phrase::{Phrase, plain, say};
 use crate::tui::theme::{Role, Theme};

@@ -4,8 +4,9 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
 use super::{Dialog, draw_over};
-use crate::tui::action::{Action, Group, Keymap, TABLE};
+use crate::tui::action::{Action, Group, TABLE};
 use crate::tui::effect::Effect;
+use crate::tui::keymap::Keymap;
 use crate::tui::phrase::{Phrase, say};
 use crate::tui::theme::{Role, Theme};
 

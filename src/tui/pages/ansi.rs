@@ -7,8 +7,7 @@ use crate::tui::phrase::{Phrase, plain};
 use crate::tui::theme::Role;
 
 pub fn line(raw: &str) -> Phrase {
-    // A progress bar redraws its line after each carriage return.
-    let raw = raw.trim_end_matches('\r').rsplit('\r').next().unwrap_or_default();
+    let raw = crate::base::text::last_drawn(raw);
     let Ok(text) = raw.into_text() else { return plain(raw) };
     text.lines
         .iter()

@@ -119,6 +119,10 @@ pub fn of_item(context: &Context, item: &Item, width: usize) -> Option<Detail> {
             report(&mut sheet, written);
             format!("The {} report", written.author())
         }
+        Subject::Explained { markdown, .. } => {
+            sheet.text(Role::Strong, &item.title).gap().markdown(markdown);
+            crate::base::text::capitalised(item.kind.word())
+        }
         Subject::MissingProof(remedy) => {
             sheet.text(Role::Strong, &item.title).gap().text(Role::Text, remedy);
             "Unproven".to_owned()

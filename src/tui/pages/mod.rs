@@ -1,6 +1,6 @@
 //! What a detail pane shows: any number of lines, of which only those on screen are ever built.
 
-mod ansi;
+pub mod ansi;
 mod claim;
 pub mod diff;
 pub mod evidence;
@@ -10,8 +10,10 @@ mod markdown;
 pub mod notes;
 pub mod rules;
 pub mod sheet;
+pub mod stages;
 pub mod tier;
 pub mod transcript;
+pub mod verifiers;
 mod words;
 
 use crate::hosts::EventId;

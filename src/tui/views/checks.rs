@@ -2,8 +2,6 @@
 
 use super::{Context, Place, View, marks};
 use crate::judge::phases::{self, Phase};
-use crate::judge::plan::{self, Ask};
-use crate::project::verification::Trigger;
 use crate::tui::action::Action;
 use crate::tui::effect::Effect;
 use crate::tui::pages::{Detail, feature};
@@ -17,7 +15,6 @@ enum Entry {
     Overview,
     Phase(Box<Phase>),
     Commands,
-    Verifiers(Trigger),
 }
 
 #[derive(Default)]
@@ -70,20 +67,6 @@ impl View for Checks {
         let commands =
             say(Role::Faint, if declared == 0 { "none declared".to_owned() } else { format!("{declared} not run") });
         rows.push(add(Entry::Commands, "commands".to_owned(), plain("Project commands"), commands));
-        for (trigger, name) in [
-            (Trigger::PerPhase, "after each phase"),
-            (Trigger::EndOfFeature, "at the end"),
-            (Trigger::SensitiveSurface, "on sensitive code"),
-        ] {
-            let called: Vec<_> = plan::verifiers(state, &Ask::at(trigger))
-                .iter()
-                .filter(|planned| planned.run)
-                .map(|planned| planned.agent.word())
-                .collect();
-            let called =
-                if called.is_empty() { say(Role::Faint, "none") } else { say(Role::Accent, called.join(", ")) };
-            rows.push(add(Entry::Verifiers(trigger), trigger.to_string(), plain(format!("Verifiers {name}")), called));
-        }
         List { title: "Checks".to_owned(), rows, ..List::default() }
     }
 
@@ -92,7 +75,6 @@ impl View for Checks {
             Entry::Overview => feature::overview(context, width),
             Entry::Phase(phase) => feature::phase(context, phase, width),
             Entry::Commands => feature::commands(context, width),
-            Entry::Verifiers(trigger) => feature::verifiers(context, *trigger, width),
         })
     }
 

@@ -14,7 +14,7 @@ use crate::tui::pane::Row;
 use crate::tui::phrase::say;
 use crate::tui::theme::Role;
 
-pub(super) fn row(context: &Context, at: usize, item: &Item) -> Row {
+pub fn row(context: &Context, at: usize, item: &Item) -> Row {
     let (role, mark) = match (&item.subject, item.owner, item.blocks) {
         (Subject::MissingProof(_), ..) => (Role::Faint, "○"),
         (Subject::Fault(_), ..) => (Role::Bad, "!"),
@@ -30,14 +30,15 @@ pub(super) fn row(context: &Context, at: usize, item: &Item) -> Row {
         Kind::Baseline => "debt",
         Kind::Refusal => "refused",
         Kind::Conflict => "merge",
+        Kind::Evidence => "stage",
         other => other.word(),
     };
     let age = item.since.map(|since| clock::age(since, context.now)).unwrap_or_default();
-    let label = say(role, format!("{mark} {}{:<7}", word[..1].to_uppercase(), &word[1..]));
+    let label = say(role, format!("{mark} {:<8}", crate::base::text::capitalised(word)));
     Row::new(&item.key, at, label.and(Role::Text, &item.title), say(Role::Faint, age))
 }
 
-pub(super) fn actions(context: &Context, item: &Item) -> Vec<Action> {
+pub fn actions(context: &Context, item: &Item) -> Vec<Action> {
     let mut actions = match &item.subject {
         Subject::Decision(..) => vec![Action::Resolve, Action::Defer, Action::Reject],
         Subject::Gate(_, gate) if gate.status == GateStatus::Pending => vec![Action::Decide, Action::Reject],
@@ -58,7 +59,7 @@ pub(super) fn actions(context: &Context, item: &Item) -> Vec<Action> {
     actions
 }
 
-pub(super) fn act(context: &Context, item: &Item, action: Action) -> Effect {
+pub fn act(context: &Context, item: &Item, action: Action) -> Effect {
     match (action, &item.subject) {
         (Action::Resolve, Subject::Decision(feature, seen)) => dialogs::decide::resolve(feature, seen),
         (Action::Defer, Subject::Decision(feature, seen)) => {
@@ -100,6 +101,11 @@ fn destination(context: &Context, item: &Item) -> Option<Effect> {
         Subject::Alarm(alarm) => Some(super::transcripts::reveal(&alarm.link)),
         Subject::Report(report) => reveal(Tab::Transcripts, &report.path),
         Subject::Summary => reveal(Tab::Summary, super::summary::SUMMARY_ROW),
+        Subject::Explained { row, .. } => {
+            let is_of_release = matches!(item.kind, Kind::Evidence | Kind::Verdict | Kind::Handoff);
+            reveal(if is_of_release { Tab::Verdict } else { Tab::Checks }, row.as_ref()?)
+        }
+        Subject::MissingProof(_) if matches!(item.kind, Kind::Check | Kind::Report) => reveal(Tab::Checks, ""),
         Subject::Check(_) => reveal(Tab::Checks, ""),
         Subject::MissingProof(_) if item.kind == Kind::Base => Some(Effect::Do(Action::SetBase)),
         _ => None,

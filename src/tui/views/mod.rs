@@ -3,19 +3,24 @@
 mod changed_files;
 mod changes;
 mod checks;
+mod evidence;
 mod findings;
 mod inbox;
 mod items;
 pub mod marks;
+mod sections;
 mod summary;
 mod transcripts;
 mod verdict;
+mod verifiers;
 
 use jiff::Timestamp;
 
-use super::action::{Action, Keymap};
+use self::sections::Sections;
+use super::action::Action;
 use super::documents::Documents;
 use super::effect::Effect;
+use super::keymap::Keymap;
 use super::pages::{Detail, Spot};
 use super::pane::List;
 use super::phrase::{Phrase, say};
@@ -117,11 +122,15 @@ impl Tab {
         match self {
             Self::Inbox => Box::new(inbox::Inbox),
             Self::Changes => Box::<changes::Changes>::default(),
-            Self::Checks => Box::<checks::Checks>::default(),
+            Self::Checks => {
+                Box::new(Sections([Box::<checks::Checks>::default(), Box::<verifiers::Verifiers>::default()]))
+            }
             Self::Transcripts => Box::<transcripts::Transcripts>::default(),
             Self::Findings => Box::<findings::Findings>::default(),
             Self::Summary => Box::new(summary::Summary),
-            Self::Verdict => Box::new(verdict::Verdict),
+            Self::Verdict => {
+                Box::new(Sections([Box::<verdict::Verdict>::default(), Box::<evidence::Evidence>::default()]))
+            }
         }
     }
 

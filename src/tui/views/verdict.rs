@@ -14,10 +14,11 @@ use crate::tui::pane::{List, Row};
 use crate::tui::phrase::{Phrase, plain, say};
 use crate::tui::theme::Role;
 
-const OVERVIEW: usize = usize::MAX;
+const OVERVIEW: usize = usize::MAX / 4;
 const GATES: [(Stage, &str); 3] =
     [(Stage::Dev, "the agent may stop"), (Stage::Qa, "the work is proven"), (Stage::Release, "it may ship")];
 
+#[derive(Default)]
 pub struct Verdict;
 
 fn blocker<'a>(context: &Context<'a>, place: Option<&Place>) -> Option<&'a Item> {

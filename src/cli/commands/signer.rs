@@ -1,0 +1,13 @@
+//! `signoff signer`
+
+use color_eyre::eyre::{Result, bail};
+
+use crate::cli::arguments::Global;
+use crate::cli::output::Answer;
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub fn run(_global: &Global, _arguments: Arguments) -> Result<Answer> {
+    bail!("`signer` is not built yet")
+}

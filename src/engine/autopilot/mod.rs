@@ -1,0 +1,1 @@
+//! The stop hook, and setting a project up for it.

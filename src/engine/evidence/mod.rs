@@ -1,0 +1,1 @@
+//! Adding evidence, waiving a stage and comparing candidates.

@@ -1,0 +1,1 @@
+//! Launching verifiers, and recording what they find.

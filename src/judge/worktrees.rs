@@ -1,0 +1,1 @@
+//! Every worktree of the repository, its lock, and cleaning it up.

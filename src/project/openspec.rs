@@ -1,0 +1,1 @@
+//! OpenSpec changes, read as features.

@@ -1,0 +1,1 @@
+//! Launching a verifier through an agent host's own command line.

@@ -1,0 +1,1 @@
+//! Waiving a stage, recording a response or a score, importing and comparing.

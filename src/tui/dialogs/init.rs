@@ -1,0 +1,7 @@
+//! Setting a project up.
+
+use crate::tui::effect::Effect;
+
+pub fn open() -> Effect {
+    Effect::None
+}

@@ -1,0 +1,1 @@
+//! What will be launched, before it spends anything.

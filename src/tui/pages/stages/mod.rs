@@ -1,0 +1,1 @@
+//! The detail pages of the stages, comparisons and the grade.
