@@ -1,0 +1,11 @@
+#!/bin/sh
+# Installs a private copy of each agent host, from its maker's npm package, for the tests in this folder.
+# Pi needs Node 22.19 or later. A Node in FOLDER/node/bin is preferred to the one on PATH.
+set -eu
+folder=${1:?usage: install.sh FOLDER}
+PATH="$folder/node/bin:$PATH"
+npm install --prefix "$folder/claude" @anthropic-ai/claude-code
+npm install --prefix "$folder/codex" @openai/codex
+npm install --prefix "$folder/opencode" opencode-ai
+npm install --prefix "$folder/opencode2" @opencode/cli
+npm install --prefix "$folder/pi" @earendil-works/pi-coding-agent
