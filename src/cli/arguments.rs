@@ -21,6 +21,7 @@ use crate::project::features::Slug;
 /// Exit 0 is clear, 1 is blocked, and 2 is "could not tell".
 #[derive(Parser)]
 #[command(name = "signoff", version, max_term_width = 100)]
+#[group(skip)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
