@@ -24,6 +24,8 @@ pub(super) enum Note {
     Changed(Vec<PathBuf>),
     /// Read all of an old run.
     Open(RunId),
+    /// The watcher holds a sender too, so the channel never closes by itself.
+    Stop,
 }
 
 /// `publish` is also told whether the backlog has been read.
@@ -79,6 +81,7 @@ impl Transcripts {
                     Note::Scope(_) => {}
                     Note::Changed(paths) => changed.extend(paths),
                     Note::Open(run) => self.followers.each.iter_mut().for_each(|follower| follower.open(&run)),
+                    Note::Stop => return,
                 }
             }
         }
