@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::facts::{Facts, FeatureState};
 use crate::project::harness::{self, CriterionResult};
 use crate::project::markdown::Cell;
+use crate::project::openspec::Task;
 use crate::project::reports::{Outcome, QaRow};
 use crate::project::spec::{Criterion, phase_number};
 use crate::scan::drift::{FileState, PlannedFile};
@@ -33,6 +34,7 @@ pub struct Phase {
     pub number: Option<u32>,
     pub title: String,
     pub is_said_done: bool,
+    pub tasks: Vec<Task>,
     pub capabilities: Vec<String>,
     pub files: Vec<PlannedFile>,
     pub criteria: Vec<(Criterion, Option<QaRow>)>,
@@ -65,6 +67,10 @@ impl Phase {
         Tally::of(changed.map(|file| if file.state == FileState::Delivered { Outcome::Pass } else { Outcome::Unknown }))
     }
 
+    pub fn task_tally(&self) -> Tally {
+        Tally::of(self.tasks.iter().map(|task| if task.is_done { Outcome::Pass } else { Outcome::Unknown }))
+    }
+
     pub fn qa_tally(&self) -> Tally {
         Tally::of(self.criteria.iter().map(|(_, row)| row.as_ref().map_or(Outcome::Unknown, |row| row.outcome)))
     }
@@ -82,7 +88,9 @@ impl Phase {
             _ if qa.failed + harness.failed > 0 => Progress::Failing,
             _ if files.total > 0 && files.passed == files.total => Progress::Delivered,
             _ if files.total == 0 && self.is_said_done => Progress::SaidDone,
-            _ if files.passed + qa.passed + harness.passed > 0 || self.is_said_done => Progress::Started,
+            _ if files.passed + qa.passed + harness.passed + self.task_tally().passed > 0 || self.is_said_done => {
+                Progress::Started
+            }
             _ => Progress::NotStarted,
         }
     }
@@ -109,7 +117,12 @@ pub fn phases(facts: &Facts) -> Vec<Phase> {
     for (number, named) in &feature.spec.phases {
         phases.insert(
             Some(*number),
-            Phase { title: named.title.clone(), is_said_done: named.is_marked_done, ..Phase::default() },
+            Phase {
+                title: named.title.clone(),
+                tasks: named.tasks.clone(),
+                is_said_done: named.is_marked_done,
+                ..Phase::default()
+            },
         );
     }
     for (at, row) in tables.delivery.iter().enumerate() {
@@ -136,8 +149,12 @@ pub fn phases(facts: &Facts) -> Vec<Phase> {
     }
     let finished = feature.workflow.finished_phase;
     let numbered = phases.into_iter().map(|(number, phase)| {
+        let is_past = feature.feature.is_closed() || (number.is_some() && number <= finished);
+        // Tasks cite no requirement, so the requirements are said to be met once every task is ticked.
+        let is_all_ticked =
+            || !feature.spec.phases.is_empty() && feature.spec.phases.values().all(|named| named.is_marked_done);
         let is_said_done =
-            phase.is_said_done || feature.feature.is_closed() || (number.is_some() && number <= finished);
+            phase.is_said_done || if feature.spec.openspec.is_some() { is_all_ticked() } else { is_past };
         Phase { number, is_said_done, ..phase }
     });
     let mut phases: Vec<_> = numbered.collect();

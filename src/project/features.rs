@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Layout;
 use super::markdown::{FrontMatter, label};
+use super::openspec;
 use crate::base::fault::{Fault, OrNote};
 
 /// File names that are these words and then a slug.
@@ -20,10 +21,13 @@ pub struct Slug(String);
 
 impl Slug {
     pub fn of_branch(branch: Option<&str>) -> Self {
-        let Some(branch) = branch else { return Self("detached".to_owned()) };
-        let words = label(&branch.replace('_', "-"));
+        Self::of_name(branch.unwrap_or("detached"))
+    }
+
+    pub fn of_name(name: &str) -> Self {
+        let words = label(&name.replace('_', "-"));
         // A name in another script leaves no words, and two such branches must not share a feature.
-        let digest = || format!("branch-{}", crate::base::digest::Digest::of([branch]).short());
+        let digest = || format!("branch-{}", crate::base::digest::Digest::of([name]).short());
         Self(if words.is_empty() { digest() } else { words })
     }
 
@@ -92,17 +96,16 @@ pub struct Catalog {
     pub features: Vec<Feature>,
     /// What the state folder names as the work in hand. Without one, the branch is the feature.
     pub active: Option<Slug>,
+    /// The changes that are features here: those whose id no AIOSON feature has.
+    pub openspec: Vec<openspec::Folder>,
     context_names: Vec<String>,
 }
 
 impl Catalog {
     pub fn load(layout: &Layout, faults: &mut Vec<Fault>) -> Self {
         let rows = layout.read_document(&layout.context_path("features.md")).or_note(faults).unwrap_or_default();
-        let mut catalog = Self {
-            features: Vec::new(),
-            active: None,
-            context_names: layout.list(&layout.state_path("context")).or_note(faults),
-        };
+        let context_names = layout.list(&layout.state_path("context")).or_note(faults);
+        let mut catalog = Self { context_names, ..Self::default() };
         for row in rows.lines().filter_map(feature_row) {
             catalog.features.retain(|earlier| earlier.slug != row.slug);
             catalog.features.push(row);
@@ -127,7 +130,27 @@ impl Catalog {
             .iter_mut()
             .for_each(|feature| feature.archived = archived.binary_search(&feature.slug).is_ok());
         catalog.active = catalog.find_active(layout, faults);
+        catalog.add_openspec(layout, faults);
         catalog
+    }
+
+    /// A decision or a summary gives a change files in the state folder, and it is still the same feature.
+    fn add_openspec(&mut self, layout: &Layout, faults: &mut Vec<Fault>) {
+        self.openspec = openspec::Folder::all(layout, faults);
+        self.openspec.retain(|change| !FeatureFiles { layout, slug: &change.slug }.has_own_documents());
+        for change in &self.openspec {
+            let archived = change.is_archived();
+            let status = Some(if archived { "done" } else { "open" }.to_owned());
+            self.features.retain(|known| known.slug != change.slug);
+            self.features.push(Feature { slug: change.slug.clone(), status, started: None, archived });
+        }
+    }
+
+    /// The work in hand is in progress, even once OpenSpec has archived it.
+    pub fn activate(&mut self, slug: Slug) {
+        let features = self.features.iter_mut().filter(|feature| feature.slug == slug);
+        features.for_each(|feature| feature.status = Some("in_progress".to_owned()));
+        self.active = Some(slug);
     }
 
     /// Also a feature known only by some file whose name ends in its slug.
@@ -214,12 +237,24 @@ impl FeatureFiles<'_> {
             ["plans", "context/features", "briefings", "context/done"].map(|folder| format!("{folder}/{slug}"));
         let files =
             ["prd", "requirements", "spec", "implementation-plan"].map(|kind| format!("context/{kind}-{slug}.md"));
-        folders.iter().chain(&files).map(|inner| self.layout.state_path(inner)).collect()
+        let change = self.openspec().into_iter().flat_map(|change| [change.live_path, change.path]);
+        folders.iter().chain(&files).map(|inner| self.layout.state_path(inner)).chain(change).collect()
+    }
+
+    /// The OpenSpec change that describes it, unless a PRD or a plan does.
+    pub fn openspec(&self) -> Option<openspec::Folder> {
+        openspec::Folder::of(self.layout, self.slug).filter(|_| !self.has_own_documents())
+    }
+
+    fn has_own_documents(&self) -> bool {
+        ["prd", "implementation-plan"].iter().any(|kind| self.layout.exists(&self.document(kind, "md")))
     }
 
     /// Whether `path` is one of this feature's live state files.
     pub fn owns(&self, path: &str) -> bool {
-        let Some(inner) = path.strip_prefix(self.layout.state) else { return false };
+        let Some(inner) = path.strip_prefix(self.layout.state).or(path.strip_prefix("openspec/changes")) else {
+            return false;
+        };
         inner.contains(&format!("/{}/", self.slug)) || inner.contains(&format!("-{}.", self.slug))
     }
 

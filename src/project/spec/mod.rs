@@ -12,6 +12,7 @@ pub use tables::{Adr, Capability, Coverage, Criterion, Delivery, Delta, Promise,
 
 use super::features::FeatureFiles;
 use super::markdown::{Document, FrontMatter, Reading, Table, TableShape, label};
+use super::openspec::{self, Task};
 use crate::base::fault::{Fault, OrNote};
 use crate::base::keyword::keywords;
 
@@ -32,16 +33,17 @@ pub struct Source {
 }
 
 impl Source {
-    fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         self.text.as_deref().unwrap_or_default()
     }
 }
 
-/// A phase that a plan heading or an older feature's manifest names.
+/// A phase that a plan heading, an older feature's manifest or a group of OpenSpec tasks names.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PhaseTitle {
     pub title: String,
     pub is_marked_done: bool,
+    pub tasks: Vec<Task>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -53,16 +55,21 @@ pub struct Spec {
     pub classification: Option<Classification>,
     /// As their authors meant them.
     pub tables: Tables,
-    /// Whether AIOSON holds the feature to its tables.
+    /// Whether AIOSON holds the feature to its tables. It never does an OpenSpec change.
     pub is_applicable: bool,
     pub phases: BTreeMap<u32, PhaseTitle>,
     /// The files that state a `readiness`, with its value.
     pub readiness: Vec<(String, String)>,
+    /// Set when an OpenSpec change fills all this: its proposal is the PRD, and its tasks are the plan.
+    pub openspec: Option<openspec::Change>,
 }
 
 impl Spec {
     pub fn load(files: FeatureFiles, faults: &mut Vec<Fault>) -> Self {
         let layout = files.layout;
+        if let Some(change) = files.openspec() {
+            return change.read(layout, faults);
+        }
         let mut read = |path: String| Source { text: layout.read_document(&path).or_note(faults), path };
         let (prd, plan) = (read(files.document("prd", "md")), read(files.document("implementation-plan", "md")));
         let briefing = read(files.in_briefing("briefings.md"));
@@ -83,7 +90,35 @@ impl Spec {
         spec
     }
 
+    /// Those that are there, each with a name to list it under.
+    pub fn documents(&self) -> Vec<(&str, &Source)> {
+        let mut documents = match &self.openspec {
+            None => vec![("Briefing", &self.briefing), ("PRD", &self.prd), ("Plan", &self.plan)],
+            Some(change) => {
+                let deltas = change.deltas.iter().map(|(capability, source)| (capability.as_str(), source));
+                [("Proposal", &self.prd), ("Design", &change.design), ("Tasks", &self.plan)]
+                    .into_iter()
+                    .chain(deltas)
+                    .collect()
+            }
+        };
+        documents.retain(|(_, source)| source.text.is_some());
+        documents
+    }
+
+    /// The files that say what is to be built, whether or not they are there.
+    pub fn requirement_paths(&self) -> Vec<String> {
+        let more = self
+            .openspec
+            .iter()
+            .flat_map(|change| std::iter::once(&change.design).chain(change.deltas.iter().map(|(_, source)| source)));
+        [&self.prd, &self.plan].into_iter().chain(more).map(|source| source.path.clone()).collect()
+    }
+
     pub fn read_tables(&self, reading: Reading) -> Tables {
+        if self.openspec.is_some() {
+            return self.tables.clone();
+        }
         Tables::read(self.briefing.text(), self.prd.text(), self.plan.text(), reading)
     }
 
@@ -93,6 +128,7 @@ impl Spec {
         let cites_ids = || ["CAP-", "AC-", "REQ-"].iter().any(|prefix| body.contains(prefix));
         let has_keyword = || label(body).split('-').any(|word| matches!(word, "crud" | "kanban"));
         tables.has_core_section()
+            || self.openspec.is_some()
             || self.demands_completeness()
             || (self.classification.is_some() && (prose.count() >= 12 || cites_ids()))
             || has_keyword()
@@ -128,14 +164,14 @@ fn phase_titles(plan: &str, manifest: &str) -> BTreeMap<u32, PhaseTitle> {
         if let Some(number) = number {
             phases
                 .entry(number)
-                .or_insert_with(|| PhaseTitle { title: title_after_number(heading), is_marked_done: false });
+                .or_insert_with(|| PhaseTitle { title: title_after_number(heading), ..PhaseTitle::default() });
         }
     }
     for [phase, status] in Table::read(Document::new(manifest, Reading::Intended).lines(), &MANIFEST).rows {
         if let Some(number) = phase_number(&phase.0) {
             let known = phases
                 .entry(number)
-                .or_insert_with(|| PhaseTitle { title: title_after_number(&phase.plain()), is_marked_done: false });
+                .or_insert_with(|| PhaseTitle { title: title_after_number(&phase.plain()), ..PhaseTitle::default() });
             known.is_marked_done =
                 matches!(label(&status.0).as_str(), "done" | "complete" | "completed" | "qaapproved" | "qa-approved");
         }

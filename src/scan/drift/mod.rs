@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::finding::{Category, Finding, Scan, Severity};
 use crate::project::harness::{Contract, ContractFault};
+use crate::project::openspec::Weight;
 use crate::project::spec::{Action, PlannedPath, Spec, find_gaps};
 
 const FILES_MISSING: Category = Category("capability_delivery_files_missing");
@@ -82,6 +83,11 @@ pub fn measure(inputs: &Inputs) -> Drift {
             _ => None,
         });
     }
+    drift.findings.extend(inputs.spec.openspec.iter().flat_map(|change| &change.flaws).map(|flaw| {
+        let severity = if flaw.weight == Weight::Error { Severity::High } else { Severity::Med };
+        let found = finding(Category(flaw.category), severity, &flaw.message).at(&flaw.file, flaw.line);
+        Finding { token: flaw.message.clone(), ..found }
+    }));
     let gaps = find_gaps(inputs.spec, inputs.is_file).into_iter();
     drift.findings.extend(gaps.map(|gap| Finding {
         owner: Some(gap.stage),

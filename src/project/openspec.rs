@@ -1,1 +1,0 @@
-//! OpenSpec changes, read as features.
