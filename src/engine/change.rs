@@ -79,6 +79,7 @@ impl Measurer {
             planned: drift.files,
             is_whole_tree: self.shows_whole_tree,
             digest: Default::default(),
+            checks: Default::default(),
         };
         let mut findings: Vec<_> = state.config_faults().map(|fault| Standing::of_fault(Scan::Rules, fault)).collect();
         for (scan, gate) in [(Scan::Rules, state.verification.rules), (Scan::Audit, state.verification.audit)] {

@@ -31,8 +31,11 @@ impl Job {
 
     /// Starts the next step, unless the job was cancelled.
     pub fn step(&self, what: &str) -> Result<()> {
-        ensure!(!self.cancel.is_set(), "it was cancelled");
-        self.tell(Progress::Step(what));
+        self.proceed().map(|()| self.tell(Progress::Step(what)))
+    }
+
+    pub fn proceed(&self) -> Result<()> {
+        ensure!(!self.cancel.is_set(), "it was stopped before it had finished");
         Ok(())
     }
 }

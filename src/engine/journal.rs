@@ -30,6 +30,17 @@ impl Engine {
         Ok(Entry { act, provenance, record })
     }
 
+    /// Drops an old record's local copies, and the files under `local/` that only it used. What stays is only clutter.
+    pub(super) fn forget(&self, layout: &Layout, entry: &Entry, own_files: impl Iterator<Item = String>) {
+        let (name, local) = (entry.record.file_name(), layout.root.join(layout.state_path("local")));
+        crate::base::files::remove(&self.own_records(layout).join(&name)).ok();
+        // A record may be anyone's writing, so its paths are not taken on trust.
+        let paths = own_files.map(|path| layout.root.join(path)).chain([local.join("records").join(name)]);
+        for path in paths.filter_map(|path| path.canonicalize().ok()).filter(|path| path.starts_with(&local)) {
+            crate::base::files::remove(&path).ok();
+        }
+    }
+
     fn own_records(&self, layout: &Layout) -> PathBuf {
         self.personal.worktree_folder(&layout.root).join("records")
     }

@@ -7,6 +7,7 @@ mod assess;
 pub mod autopilot;
 mod base;
 mod change;
+mod checks;
 mod drift;
 pub mod evidence;
 mod examine;

@@ -23,6 +23,7 @@ pub(super) struct Index {
     pub conflicts: Vec<RawPath>,
     /// Of the index file, if there is one.
     pub stamp: Option<Stamp>,
+    pub sums: super::fingerprint::Sums,
 }
 
 /// What one name in a folder stands for.
@@ -52,7 +53,7 @@ impl Index {
         conflicts.dedup();
         // A conflicted path has no one version, so it is hashed from disk like an untracked one.
         file.remove_entries(|_, path, entry| entry.stage() != Stage::Unconflicted || !path.starts_with(&repo.prefix));
-        Ok(Self { file, prefix: repo.prefix.clone(), conflicts, stamp })
+        Ok(Self { file, prefix: repo.prefix.clone(), conflicts, stamp, sums: Default::default() })
     }
 
     pub fn path(&self, entry: &Entry) -> &[u8] {

@@ -112,6 +112,10 @@ impl Listing {
         self.overlay.get(path).copied().unwrap_or_else(|| self.index.version(path))
     }
 
+    pub fn is_tracked(&self, path: &RawPath) -> bool {
+        self.index.entry(path).is_some()
+    }
+
     /// What a merge, rebase or stash has left unresolved.
     pub fn conflicts(&self) -> &[RawPath] {
         &self.index.conflicts

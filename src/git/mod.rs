@@ -1,6 +1,7 @@
 //! Everything that signoff asks of git. Nothing here takes a lock in, or writes to, a watched repository.
 
 mod edits;
+mod fingerprint;
 mod hashes;
 mod history;
 mod ignores;

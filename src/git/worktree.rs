@@ -182,8 +182,13 @@ impl Worktree {
 impl Repo {
     /// What one commit changed, against its first parent.
     pub fn changes_in(&self, commit: Oid) -> Result<Vec<FileChange>, Error> {
+        self.changes_between(self.commit(commit)?.parent, commit)
+    }
+
+    /// `None` is the empty tree.
+    pub fn changes_between(&self, base: Option<Oid>, commit: Oid) -> Result<Vec<FileChange>, Error> {
         let tree = |commit| Ok::<_, Error>(project_tree(self, commit)?.map(|tree| tree.id()));
-        let old = self.commit(commit)?.parent.map(tree).transpose()?.flatten();
+        let old = base.map(tree).transpose()?.flatten();
         let paths = between_trees(self, &RawPath::default(), old, tree(commit)?)?;
         Ok(paths.map(|(path, before, after)| FileChange { path, renamed_from: None, before, after }).collect())
     }

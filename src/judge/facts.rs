@@ -15,7 +15,7 @@ use super::rulebook::Rulebook;
 use super::scanned::Scanned;
 use super::standing::Standing;
 use super::tier::{Assessment, FileRisk};
-use crate::base::digest::{Digest, Hasher};
+use crate::base::digest::Digest;
 use crate::base::fault::Fault;
 use crate::git::Edit;
 use crate::git::{Commit, FileChange, Head, Listing, Oid, RawPath};
@@ -159,8 +159,9 @@ pub struct Change {
     pub planned: Vec<Vec<PlannedFile>>,
     /// The findings cover every file because the person asked to see them.
     pub is_whole_tree: bool,
-    /// Worked out when it is first asked for.
+    /// These two are worked out when they are first asked for.
     pub digest: OnceLock<Digest>,
+    pub checks: OnceLock<Vec<super::checks::Check>>,
 }
 
 pub type CommitTiers = Vec<(Commit, Arc<Assessment>)>;
@@ -289,13 +290,9 @@ impl Change {
         self.code().filter_map(|file| file.lines()).fold((0, 0), |sum, lines| (sum.0 + lines.0, sum.1 + lines.1))
     }
 
-    /// It reads the whole listing, so it stays off the path of a save.
+    /// Of the unignored files outside the state folder.
     pub fn fingerprint(&self) -> Digest {
-        let mut hasher = Hasher::default();
-        for (path, version) in self.listing.files().iter().filter(|(path, _)| !is_state(&path.text())) {
-            hasher.add_file(path.as_path(), version.mode, version.id.as_bytes());
-        }
-        hasher.finish()
+        self.listing.fingerprint("", |path| !is_state(path)).unwrap_or_default()
     }
 
     pub fn mark(&self) -> CodeMark {

@@ -3,7 +3,6 @@
 use super::facts::{BaseOrigin, Facts};
 use super::inbox::{Item, Kind};
 use crate::base::keyword::keywords;
-use crate::project::settings::Settings;
 
 keywords! {
     pub enum Stage { Dev = "dev", Qa = "qa", Release = "release", Signed = "signed" }
@@ -23,20 +22,12 @@ pub fn blockers(facts: &Facts, inbox: &[Item], stage: Stage) -> Vec<Item> {
 
 fn missing_proof(facts: &Facts) -> Vec<Item> {
     let state = &facts.state;
-    let mut items = super::verifiers::missing(facts);
+    let mut items = [super::checks::missing(facts), super::verifiers::missing(facts)].concat();
     let mut lack = |stage: Stage, kind, title: &str, remedy: String| {
         items.push(Item::lacking(stage, kind, title, remedy));
     };
     if facts.change.is_none() {
         lack(Stage::Dev, Kind::Check, "The change has not been read", "Nothing is clear until it has been.".to_owned());
-    }
-    if state.settings.commands.is_empty() {
-        let remedy = format!("Declare the project's checks under [commands] in {}.", Settings::path(&state.layout));
-        lack(Stage::Qa, Kind::Check, "No check is declared", remedy);
-    }
-    for command in &state.settings.commands {
-        let remedy = format!("signoff has no record of `{}` passing on this content.", command.run);
-        lack(Stage::Qa, Kind::Check, &format!("{} has not been run", command.name), remedy);
     }
     if state.base.origin == BaseOrigin::Unanchored {
         let remedy =

@@ -4,6 +4,7 @@ pub mod acceptance;
 pub mod agents;
 pub mod autopilot;
 pub mod baseline;
+pub mod checks;
 pub mod claims;
 pub mod evidence;
 pub mod facts;

@@ -95,6 +95,12 @@ impl Phase {
         }
     }
 
+    /// Its work is there, whether or not it passes.
+    pub fn is_done(&self) -> bool {
+        let files = self.file_tally();
+        self.is_said_done || (files.total > 0 && files.passed == files.total)
+    }
+
     fn claims(&self, criterion: &harness::Criterion) -> bool {
         let words = Cell(
             [Some(&criterion.id), criterion.description.as_ref(), criterion.assertion.as_ref()]

@@ -19,6 +19,8 @@ use crate::base::{files, text};
 
 /// Each write wakes every workbench, so output is gathered for this long.
 const GATHER: Duration = Duration::from_millis(50);
+/// A log that grows past this starts again, so that a runaway command does not fill the disk.
+const LOG_LIMIT: u64 = crate::base::files::READ_LIMIT / 2;
 /// How much of a log's end is shown.
 pub const TAIL: u64 = 128 << 10;
 
@@ -73,6 +75,8 @@ pub struct Underway {
     marker: PathBuf,
     _lock: File,
     log: File,
+    /// Its start has been dropped.
+    pub is_cut: bool,
     gathered: Vec<u8>,
     written: Instant,
     failure: Option<io::Error>,
@@ -92,7 +96,16 @@ impl Underway {
             .and_then(|()| lock.write_all(json_text(&running).as_bytes()))
             .map_err(|error| unwritable(&marker, &error))?;
         let marker = layout.root.join(marker);
-        Ok(Self { running, marker, _lock: lock, log, gathered: Vec::new(), written: Instant::now(), failure: None })
+        Ok(Self {
+            running,
+            marker,
+            _lock: lock,
+            log,
+            is_cut: false,
+            gathered: Vec::new(),
+            written: Instant::now(),
+            failure: None,
+        })
     }
 
     /// Call it with nothing now and then, so that the last words do not wait for the next.
@@ -111,10 +124,21 @@ impl Underway {
 
     fn write(&mut self) {
         if !self.gathered.is_empty() {
-            self.failure = self.log.write_all(&self.gathered).err().or(self.failure.take());
+            self.failure = self.append().err().or(self.failure.take());
             self.gathered.clear();
             self.written = Instant::now();
         }
+    }
+
+    /// A verifier's log is its transcript, which is of no use without its start.
+    fn append(&mut self) -> io::Result<()> {
+        if self.running.work == Work::Check && self.log.stream_position()? > LOG_LIMIT {
+            self.is_cut = true;
+            self.log.set_len(0)?;
+            self.log.rewind()?;
+            writeln!(self.log, "[signoff dropped {} MiB of earlier output]", LOG_LIMIT >> 20)?;
+        }
+        self.log.write_all(&self.gathered)
     }
 }
 

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::Layout;
 use super::autopilot::HookSettings;
+use super::checks::{CheckSettings, Reach};
 use super::evidence::EvidenceSettings;
 use super::harness::Globs;
 use super::verifiers::VerifierSettings;
@@ -17,6 +18,7 @@ pub struct Settings {
     /// In the file's order.
     pub commands: Vec<DeclaredCommand>,
     pub risk_paths: Vec<RiskPaths>,
+    pub checks: CheckSettings,
     pub verifiers: VerifierSettings,
     pub hook: HookSettings,
     pub evidence: EvidenceSettings,
@@ -43,6 +45,8 @@ struct File {
     commands: toml::Table,
     #[serde(default)]
     risk: std::collections::BTreeMap<String, Globs>,
+    #[serde(default)]
+    checks: CheckSettings,
     #[serde(default)]
     verifiers: VerifierSettings,
     #[serde(default)]
@@ -86,7 +90,10 @@ impl Settings {
         });
         let command = |(name, value): (String, toml::Value)| match value.try_into() {
             Ok(Command::Plain(run)) => Ok(DeclaredCommand { name, run, paths: Vec::new() }),
-            Ok(Command::Scoped { run, paths }) => Ok(DeclaredCommand { name, run, paths }),
+            Ok(Command::Scoped { run, paths }) => match Reach::new(&paths) {
+                Ok(_) => Ok(DeclaredCommand { name, run, paths }),
+                Err(error) => Err(Fault::new(path, format!("`commands.{name}`: {error}"), "Correct its `paths`.")),
+            },
             Err(_) => Err(Fault::new(
                 path,
                 format!("`commands.{name}` is no command"),
@@ -96,6 +103,7 @@ impl Settings {
         Ok(Self {
             commands: file.commands.into_iter().map(command).collect::<Result<_, _>>()?,
             risk_paths: risk_paths.collect::<Result<_, _>>()?,
+            checks: file.checks,
             verifiers: file.verifiers,
             hook: file.hook,
             evidence: file.evidence,

@@ -71,6 +71,8 @@ pub struct Verification {
     pub verifiers: Vec<VerifierConfig>,
     pub skip_on_micro: bool,
     pub max_subagents_per_phase: u64,
+    /// Otherwise the full smoke runs at the end of the feature only.
+    pub smokes_each_phase: bool,
     pub rules: ScanGate,
     pub audit: ScanGate,
 }
@@ -105,6 +107,7 @@ impl Verification {
                 .collect(),
             skip_on_micro: file["budget"]["skip_on_micro"].as_bool().unwrap_or(true),
             max_subagents_per_phase: file["budget"]["max_subagents_per_phase"].as_u64().unwrap_or(0),
+            smokes_each_phase: word(&file["budget"]["full_smoke"]) == Some(Trigger::PerPhase),
             rules: gate("rules_check", Policy::Block),
             audit: gate("audit_code", Policy::Advisory),
         }

@@ -81,7 +81,7 @@ actions! {
         CleanUp "x" "clean up" "Unlock, prune or remove the worktree";
         Copy "y" "copy" "Copy the item";
         Edit "e" "edit" "Open $EDITOR at the line";
-        Filter "/" "filter" "Filter the list";
+        Filter "/ ctrl-f" "filter" "Filter the list";
         Search "/" "search" "Search the detail pane";
         NextStop "n" "next" "Next match, else next change or failure";
         PreviousStop "shift-n" "previous" "Previous match, change or failure";

@@ -1,15 +1,10 @@
 //! A script as a list of steps, each spelled one way, and each step's own exit code.
 
-use super::shell::{self, Joint, Simple};
 use super::step::{Step, file_name};
 use crate::hosts::{Call, GAP, Outcome};
+use crate::source::launch::{KEYWORDS, inner_script, unwrapped};
+use crate::source::shell::{self, Joint, Simple};
 
-const KEYWORDS: &[&str] =
-    &["if", "then", "elif", "else", "fi", "for", "while", "until", "do", "done", "case", "esac", "!"];
-const WRAPPERS: &[&str] =
-    &["env", "time", "nice", "timeout", "command", "exec", "nohup", "stdbuf", "npx", "bunx", "uvx"];
-const RUNNERS: &[&str] = &["uv", "poetry", "pipenv", "pdm", "bundle", "pnpm", "npm", "yarn"];
-const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash"];
 /// Flags that change only how much is printed.
 const COSMETIC: &[&str] =
     &["-q", "--quiet", "-v", "-vv", "--verbose", "--silent", "--no-color", "--nocapture", "--", "-y", "--yes"];
@@ -40,13 +35,10 @@ impl Script {
     }
 
     fn extend(&mut self, text: &str, depth: usize) {
-        for Simple { words, writes, joint } in shell::split(text) {
+        for Simple { words, writes, joint, .. } in shell::split(text) {
             self.is_tangled |= words.first().is_some_and(|word| KEYWORDS.contains(&word.as_str()));
             let (settings, words) = unwrapped(&words);
-            if let [shell, flag, inner, ..] = words
-                && SHELLS.contains(&file_name(shell))
-                && flag.starts_with('-')
-                && flag.ends_with('c')
+            if let Some(inner) = inner_script(words)
                 && depth < DEEPEST_SHELL
             {
                 self.extend(inner, depth + 1);
@@ -142,33 +134,4 @@ fn echoed_status(steps: &[Step], echo: &Step, fails_pipes: bool, call: &Call) ->
     }
     let line = call.output.preview().trim_end().lines().next_back()?;
     line.rsplit(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
-}
-
-/// A command's variable settings, and its words past those and past anything that only launches it.
-fn unwrapped(mut words: &[String]) -> (Vec<String>, &[String]) {
-    let mut settings = Vec::new();
-    let mut is_wrapped = false;
-    loop {
-        let [first, second] = [0, 1].map(|place| words.get(place).map_or("", String::as_str));
-        let is_setting =
-            first.split_once('=').is_some_and(|(name, _)| name.chars().all(|c| c.is_alphanumeric() || c == '_'));
-        let runs_tool = second == "exec" || (second == "run" && !matches!(first, "npm" | "pnpm" | "yarn"));
-        let skipped = if is_setting {
-            settings.push(first.to_owned());
-            1
-        } else if WRAPPERS.contains(&file_name(first)) || KEYWORDS.contains(&first) {
-            is_wrapped = true;
-            1
-        } else if (is_wrapped && first.starts_with(|c: char| c == '-' || c.is_ascii_digit()))
-            || (SHELLS.contains(&file_name(first)) && !second.is_empty() && !second.starts_with('-'))
-        {
-            1
-        } else if (RUNNERS.contains(&first) && runs_tool) || (file_name(first).starts_with("python") && second == "-m")
-        {
-            2
-        } else {
-            return (settings, words);
-        };
-        words = &words[skipped..];
-    }
 }

@@ -12,7 +12,6 @@ mod ledger;
 mod reruns;
 mod said;
 mod scope;
-mod shell;
 mod step;
 mod weigh;
 

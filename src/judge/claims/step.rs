@@ -1,8 +1,8 @@
 //! One command of a script: what kind it is, and whether another is the same.
 
-use super::shell::Joint;
 use crate::base::paths;
 use crate::hosts::report::Subject;
+use crate::source::shell::Joint;
 
 /// Steps that set the scene or report on another.
 const INCIDENTAL: &[&str] =

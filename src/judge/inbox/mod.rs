@@ -7,6 +7,7 @@ mod of_transcripts;
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::checks::Check;
 use super::claims::{Alarm, Claim};
 use super::facts::Facts;
 use super::gate::Stage;
@@ -89,7 +90,12 @@ pub enum Subject {
     Claim(Box<Claim>),
     Alarm(Alarm),
     Finding(Standing),
+    /// As the harness reported it.
     Check(CriterionResult),
+    /// A check that failed.
+    Ran(Box<Check>),
+    /// A check with no fresh result.
+    Unproven(Box<Check>),
     Report(VerifierReport),
     /// Told in Markdown. `row` is the key of its row in Checks, or for evidence and verdicts in Verdict.
     Explained {
@@ -104,8 +110,14 @@ impl Item {
     pub fn remedy(&self) -> Option<&str> {
         match &self.subject {
             Subject::Fault(Fault { remedy, .. }) | Subject::MissingProof(remedy) => Some(remedy),
+            Subject::Ran(check) | Subject::Unproven(check) => Some(check.remedy()).filter(|remedy| !remedy.is_empty()),
             _ => None,
         }
+    }
+
+    /// It is proof that does not exist yet, and nothing that went wrong.
+    pub fn is_unproven(&self) -> bool {
+        matches!(self.subject, Subject::MissingProof(_) | Subject::Unproven(_))
     }
 
     pub(super) fn new(kind: Kind, owner: Owner, key: impl std::fmt::Display, title: &str, subject: Subject) -> Self {
@@ -140,7 +152,7 @@ pub fn items(facts: &Facts) -> Vec<Item> {
     let mut items = of_person::items(facts);
     items.extend(of_agent::items(facts));
     items.extend(of_transcripts::items(facts));
-    let others = [super::verifiers::items, super::autopilot::items, super::evidence::items];
+    let others = [super::checks::items, super::verifiers::items, super::autopilot::items, super::evidence::items];
     items.extend(others.into_iter().flat_map(|items| items(facts)).filter(|item| item.is_open(&facts.state)));
     // A waiting agent closes no gate, yet nothing moves until it is answered.
     items.sort_by_key(|item| (item.owner, item.blocks.is_none() && item.kind != Kind::Waiting, item.kind));

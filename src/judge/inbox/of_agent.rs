@@ -1,9 +1,10 @@
 //! What blocks, and is the agent's to fix.
 
 use super::{Item, Kind, Owner, Subject};
+use crate::judge::checks;
 use crate::judge::facts::Facts;
 use crate::judge::gate::Stage;
-use crate::project::harness::{Gate, GateStatus};
+use crate::project::harness::{CriterionResult, Gate, GateStatus};
 use crate::project::reports::Outcome;
 use crate::project::verification::Verifier;
 use crate::scan::finding::{CONFIG, Scan};
@@ -18,14 +19,19 @@ pub(super) fn items(facts: &Facts) -> Vec<Item> {
             Scan::Rules => Kind::Rule,
             Scan::Audit => Kind::Audit,
             Scan::Drift => Kind::Drift,
-            Scan::Tamper => return None,
+            _ => return None,
         };
         Some(
             Item::new(kind, Owner::Agent, found.identity(), &found.title(), Subject::Finding(found.clone()))
                 .blocking(Stage::Dev),
         )
     });
-    let checks = feature.results.checks.iter().filter(|result| !result.passed).map(|result| {
+    let own_runs = checks::declared(facts);
+    let is_rerun = |result: &CriterionResult| {
+        let mut deciding = own_runs.iter().filter(|check| check.declared.criteria.contains(&result.id));
+        deciding.any(|check| check.run.as_ref().is_some_and(|run| run.is_fresh || Some(run.entry.act.at) > result.at))
+    };
+    let checks = feature.results.checks.iter().filter(|result| !result.passed && !is_rerun(result)).map(|result| {
         let title = format!("{} failed: {}", result.id, result.command.as_ref().unwrap_or(&result.detail));
         Item::new(Kind::Check, Owner::Agent, &result.id, &title, Subject::Check(result.clone()))
             .blocking(Stage::Dev)

@@ -81,6 +81,13 @@ pub enum ContractFault {
     Schema(Fault),
 }
 
+impl ContractFault {
+    pub fn fault(&self) -> &Fault {
+        let (Self::NotJson(fault) | Self::Schema(fault)) = self;
+        fault
+    }
+}
+
 impl Criterion {
     pub fn command(&self) -> Option<&str> {
         self.verification.as_deref().filter(|command| !command.trim().is_empty())

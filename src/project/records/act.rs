@@ -60,6 +60,11 @@ pub enum Deed {
     Baseline {
         accepted: Vec<String>,
     },
+    /// This exact command may run in this repository. With `despite_deny_list`, even if it is denied.
+    Approval {
+        command: String,
+        despite_deny_list: bool,
+    },
     Check {
         check: CheckRun,
     },

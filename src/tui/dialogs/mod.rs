@@ -4,6 +4,7 @@ pub mod accept;
 pub mod acknowledge;
 pub mod base;
 pub mod baseline;
+pub mod checks;
 pub mod choices;
 pub mod confirm;
 pub mod decide;

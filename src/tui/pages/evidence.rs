@@ -30,6 +30,7 @@ pub fn of_item(context: &Context, item: &Item, width: usize) -> Option<Detail> {
     let mut sheet = Sheet::new(width);
     let name = match &item.subject {
         Subject::Finding(found) => return finding::page(context, found, width),
+        Subject::Ran(check) | Subject::Unproven(check) => return Some(super::check::page(context, check, width)),
         Subject::Decision(feature, tracked) => {
             decision(&mut sheet, context, feature, tracked);
             let raiser = tracked.item.raised_by.as_ref().map(|by| format!(" · raised by {by}")).unwrap_or_default();

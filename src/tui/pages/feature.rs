@@ -7,9 +7,10 @@ use crate::base::text::count;
 use crate::judge::phases::Phase;
 use crate::judge::timeline::timeline;
 use crate::project::harness::CriterionResult;
+use crate::project::plan_commands::commands_in;
 use crate::project::reports::Outcome;
 use crate::project::settings::Settings;
-use crate::project::spec::Action;
+use crate::project::spec::{Action, phase_number};
 use crate::scan::drift::FileState;
 use crate::tui::phrase::{Phrase, plain, say};
 use crate::tui::theme::Role;
@@ -78,7 +79,16 @@ pub fn phase(context: &Context, phase: &Phase, width: usize) -> Detail {
     }) {
         sheet.styled_field("Tier", marks::tier(tier));
     }
-    sheet.field("Delivers", phase.capabilities.join(", ")).field("Verify with", phase.verification.join("\n"));
+    let prose = context
+        .state
+        .feature
+        .spec
+        .tables
+        .delivery
+        .iter()
+        .filter(|row| phase_number(&row.phase.0) == phase.number && commands_in(&row.verification.0).is_empty());
+    let prose: Vec<_> = prose.map(|row| row.verification.plain()).collect();
+    sheet.field("Delivers", phase.capabilities.join(", ")).field("By hand", prose.join("\n"));
     section(&mut sheet, "Planned files", &phase.files, |sheet, file| {
         let (outcome, word) = match file.state {
             FileState::Delivered if file.action == Some(Action::Retire) => (Outcome::Pass, "removed"),
@@ -100,7 +110,7 @@ pub fn phase(context: &Context, phase: &Phase, width: usize) -> Detail {
             row.as_ref().map_or("no QA row", |row| &row.evidence),
         );
     });
-    section(&mut sheet, "Harness", &phase.harness, |sheet, (criterion, result)| {
+    section(&mut sheet, "Criteria, and what the harness last said", &phase.harness, |sheet, (criterion, result)| {
         let outcome = result.as_ref().map_or(Outcome::Unknown, CriterionResult::outcome);
         let detail = match result {
             Some(result) if result.passed => result.command.as_deref().unwrap_or_default(),
@@ -112,21 +122,16 @@ pub fn phase(context: &Context, phase: &Phase, width: usize) -> Detail {
     Detail::new(say(Role::Strong, phase.name()), sheet)
 }
 
-pub fn commands(context: &Context, width: usize) -> Detail {
-    let (state, mut sheet) = (context.state, Sheet::new(width));
-    for command in &state.settings.commands {
-        judged(&mut sheet, Outcome::Unknown, &command.name, &command.run, "not run");
-    }
-    if state.settings.commands.is_empty() {
-        sheet.text(
-            Role::Text,
-            &format!(
-                "signoff never guesses a command. Declare the project's own in {}:",
-                Settings::path(&state.layout)
-            ),
-        );
-        sheet.gap().text(Role::Code, "[commands]\ntest = \"npm test\"");
-    }
+pub fn no_commands(context: &Context, width: usize) -> Detail {
+    let (key, path) = (context.key(crate::tui::action::Action::Init), Settings::path(&context.state.layout));
+    let mut sheet = Sheet::new(width);
+    sheet.text(
+        Role::Text,
+        &format!(
+            "signoff never guesses a command. Press {key} to be offered those that it finds, or declare them in {path}:"
+        ),
+    );
+    sheet.gap().text(Role::Code, "[commands]\ntest = \"npm test\"");
     Detail::new(say(Role::Strong, "Project commands"), sheet)
 }
 

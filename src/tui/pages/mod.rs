@@ -1,6 +1,7 @@
 //! What a detail pane shows: any number of lines, of which only those on screen are ever built.
 
 pub mod ansi;
+pub mod check;
 mod claim;
 pub mod diff;
 pub mod evidence;

@@ -16,7 +16,7 @@ use crate::tui::theme::Role;
 
 pub fn row(context: &Context, at: usize, item: &Item) -> Row {
     let (role, mark) = match (&item.subject, item.owner, item.blocks) {
-        (Subject::MissingProof(_), ..) => (Role::Faint, "○"),
+        _ if item.is_unproven() => (Role::Faint, "○"),
         (Subject::Fault(_), ..) => (Role::Bad, "!"),
         (Subject::Finding(_) | Subject::Claim(_) | Subject::Alarm(_), Owner::Person, _) => (Role::Bad, "!"),
         (_, Owner::Agent, _) => (Role::Bad, "✗"),
@@ -47,6 +47,8 @@ pub fn actions(context: &Context, item: &Item) -> Vec<Action> {
         }
         Subject::Imported(_) => vec![Action::Confirm],
         Subject::OlderViolations(_) => vec![Action::Baseline],
+        Subject::Ran(check) | Subject::Unproven(check) => super::checks::actions_on(check),
+        Subject::Claim(claim) if claim.command.is_some() || claim.ran.is_some() => vec![Action::SpotCheck],
         Subject::Refusal(_) if context.state.feature.refused_for.iter().any(|finding| finding.key.is_some()) => {
             vec![Action::Baseline]
         }
@@ -73,6 +75,14 @@ pub fn act(context: &Context, item: &Item, action: Action) -> Effect {
         }
         (Action::Confirm, Subject::Imported(acts)) => dialogs::confirm::confirm(acts),
         (Action::Reopen, Subject::Imported(acts)) => dialogs::confirm::reopen(context.state, acts),
+        (
+            Action::RunChecks | Action::Approve | Action::IgnoreWritten,
+            Subject::Ran(check) | Subject::Unproven(check),
+        ) => super::checks::act_on(&context.snapshot.facts, check, action),
+        (Action::SpotCheck, Subject::Claim(claim)) => {
+            let command = claim.command.as_ref().or(claim.ran.as_ref().map(|ran| &ran.command));
+            command.map(|command| super::checks::spot_check(&context.snapshot.facts, command)).unwrap_or_default()
+        }
         (Action::Accept, _) => {
             item.acceptable.clone().map(|subject| dialogs::accept::open(&item.title, subject)).unwrap_or_default()
         }
@@ -107,6 +117,7 @@ fn destination(context: &Context, item: &Item) -> Option<Effect> {
         }
         Subject::MissingProof(_) if matches!(item.kind, Kind::Check | Kind::Report) => reveal(Tab::Checks, ""),
         Subject::Check(_) => reveal(Tab::Checks, ""),
+        Subject::Ran(check) | Subject::Unproven(check) => reveal(Tab::Checks, &super::checks::row_key(&check.command)),
         Subject::MissingProof(_) if item.kind == Kind::Base => Some(Effect::Do(Action::SetBase)),
         _ => None,
     }

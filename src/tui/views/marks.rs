@@ -1,5 +1,6 @@
 //! The signs for each state, so that none is told by colour alone.
 
+use crate::judge::checks::{Check, Status};
 use crate::judge::phases::{Progress, Tally};
 use crate::judge::standing::Standing;
 use crate::judge::tier::Tier;
@@ -46,6 +47,29 @@ pub fn tally(tally: Tally) -> Phrase {
         _ => (Outcome::Unknown, Role::Faint),
     };
     outcome(mark).and(role, format!("{passed}/{total}"))
+}
+
+pub fn status(status: Status) -> (Role, &'static str) {
+    match status {
+        Status::Passed => (Role::Good, "✓"),
+        Status::Excused => (Role::Good, "≈"),
+        Status::Failed => (Role::Bad, "✗"),
+        Status::Rejected => (Role::Bad, "⊘"),
+        Status::Running => (Role::Accent, "●"),
+        Status::Stale | Status::Void => (Role::Warning, "~"),
+        Status::NotRun => (Role::Faint, "○"),
+    }
+}
+
+/// `4 ✓  1 ✗  2 stale`, or nothing when there are none.
+pub fn checks(checks: &[Check]) -> Phrase {
+    let counted =
+        Status::ALL.iter().rev().map(|one| (*one, checks.iter().filter(|check| check.status == *one).count()));
+    counted.filter(|(_, number)| *number > 0).fold(Phrase::default(), |line, (one, number)| {
+        let ((role, mark), gap) = (status(one), if line.is_empty() { "" } else { "  " });
+        let word = if matches!(one, Status::Passed | Status::Failed) { mark } else { one.word() };
+        line.and(role, format!("{gap}{number} {word}"))
+    })
 }
 
 pub fn tier_role(tier: Tier) -> Role {

@@ -2,7 +2,7 @@
 
 mod changed_files;
 mod changes;
-mod checks;
+pub mod checks;
 mod evidence;
 mod findings;
 mod inbox;

@@ -3,7 +3,7 @@
 use super::{Context, Place, View, items, marks};
 use crate::base::text::count;
 use crate::judge::gate::Stage;
-use crate::judge::inbox::{Item, Owner, Subject};
+use crate::judge::inbox::{Item, Owner};
 use crate::judge::owner_summary;
 use crate::project::reports::Outcome;
 use crate::tui::action::Action;
@@ -71,7 +71,7 @@ fn overview(context: &Context, width: usize) -> Sheet {
     let mut sheet = Sheet::new(width);
     for (stage, meaning) in GATES {
         let closing: Vec<_> = context.snapshot.blockers.iter().filter(|item| item.blocks <= Some(stage)).collect();
-        let lacking = closing.iter().filter(|item| matches!(item.subject, Subject::MissingProof(_))).count();
+        let lacking = closing.iter().filter(|item| item.is_unproven()).count();
         let agents = closing.iter().filter(|item| item.owner == Owner::Agent).count();
         let shares = [(closing.len() - lacking - agents, "for you"), (agents, "for the agent"), (lacking, "unproven")];
         let shares: Vec<_> =

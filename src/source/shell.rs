@@ -22,6 +22,8 @@ pub struct Simple {
     /// Where it redirects output to.
     pub writes: Vec<String>,
     pub joint: Joint,
+    /// It substitutes another command's output, or a quote in it never closes.
+    pub is_opaque: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -58,15 +60,22 @@ type Input<'a> = Peekable<Chars<'a>>;
 impl Splitter {
     fn take(&mut self, c: char, rest: &mut Input<'_>) {
         match c {
-            '\'' => self.word.get_or_insert_default().extend(rest.take_while(|c| *c != '\'')),
+            '\'' => self.quoted('\'', rest),
             '"' => {
-                let word = self.word.get_or_insert_default();
-                while let Some(c) = rest.next().filter(|c| *c != '"') {
+                let (word, mut is_closed) = (self.word.get_or_insert_default(), false);
+                while let Some(c) = rest.next().inspect(|c| is_closed = *c == '"').filter(|c| *c != '"') {
+                    self.current.is_opaque |= c == '`' || (c == '$' && rest.peek() == Some(&'('));
                     word.push(if c == '\\' { rest.next_if(|c| "\"\\$`".contains(*c)).unwrap_or(c) } else { c });
                 }
+                self.current.is_opaque |= !is_closed;
             }
-            '`' => self.word.get_or_insert_default().extend(['$'].into_iter().chain(rest.take_while(|c| *c != '`'))),
+            '`' => {
+                self.word.get_or_insert_default().push('$');
+                self.quoted('`', rest);
+                self.current.is_opaque = true;
+            }
             '$' | '<' | '>' if rest.peek() == Some(&'(') => {
+                self.current.is_opaque = true;
                 let mut depth = 0;
                 let inside = rest.take_while(|c| {
                     depth += i64::from(*c == '(') - i64::from(*c == ')');
@@ -103,13 +112,19 @@ impl Splitter {
         }
     }
 
+    fn quoted(&mut self, quote: char, rest: &mut Input<'_>) {
+        self.word.get_or_insert_default().extend(std::iter::from_fn(|| rest.next_if(|c| *c != quote)));
+        self.current.is_opaque |= rest.next().is_none();
+    }
+
     fn redirect(&mut self, direction: char, rest: &mut Input<'_>) {
         self.word.take_if(|word| matches!(word.as_str(), "0" | "1" | "2"));
         self.end_word();
         let mut operator = String::from(direction);
-        operator.extend(std::iter::from_fn(|| rest.next_if(|c| *c == direction || matches!(c, '&' | '-'))));
+        operator.extend(std::iter::from_fn(|| rest.next_if(|c| matches!(c, '<' | '>' | '&' | '-' | '|'))));
         self.role = match operator.as_str() {
-            ">" | ">>" => Role::Written,
+            ">" | ">>" | ">|" | "<>" => Role::Written,
+            ">&" if rest.peek().is_some_and(|c| !c.is_ascii_digit()) => Role::Written,
             "<<" | "<<-" => Role::HereEnd,
             _ => Role::Read,
         };
@@ -129,7 +144,7 @@ impl Splitter {
     fn end_command(&mut self, joint: Joint) {
         self.end_word();
         self.role = Role::Word;
-        if self.current != Simple::default() {
+        if !self.current.words.is_empty() || !self.current.writes.is_empty() || self.current.is_opaque {
             self.done.push(Simple { joint, ..std::mem::take(&mut self.current) });
         } else if let Some(last) = self.done.last_mut().filter(|_| joint != Joint::Then) {
             // After a group, as in `{ a; } | b`.
@@ -172,7 +187,7 @@ mod tests {
 
         #[test]
         fn no_script_gives_an_empty_command(script in "[a-c2;&|<>#(){}$`'\" \\\\\né-]{0,40}") {
-            prop_assert!(split(&script).iter().all(|simple| !simple.words.is_empty() || !simple.writes.is_empty()));
+            prop_assert!(split(&script).iter().all(|simple| simple.words.len() + simple.writes.len() > 0 || simple.is_opaque));
         }
     }
 }
