@@ -1,1 +1,5 @@
-//! Launching verifiers, and recording what they find.
+//! Launching verifiers, and recording what they found.
+
+mod conversation;
+mod errand;
+mod panel;

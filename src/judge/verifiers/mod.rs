@@ -1,5 +1,16 @@
 //! Which verifiers are called for, and what follows from their reports.
 
+mod called;
+mod errand;
+mod extras;
+pub mod models;
+pub mod panel;
+pub mod reading;
+mod requirements;
+
+pub use self::called::{Called, Launch, called, final_slots};
+pub use self::errand::{Errand, described};
+pub use self::requirements::{Requirement, requirements};
 use super::agents::Crew;
 use super::claims::{Claim, Evidence, claims_of};
 use super::facts::Facts;

@@ -1,13 +1,17 @@
 //! What verifiers found, and how a project asks for them.
 
+mod settings;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::settings::{Slot, VerifierSettings, host_named};
 use super::terms::Seal;
 use crate::base::keyword::keywords;
 
-/// `[verifiers]` in `signoff.toml`.
-#[derive(Clone, Debug, Default, Deserialize)]
-pub struct VerifierSettings {}
+keywords! {
+    /// A recheck covers only the blockers of an earlier run. Final verification starts no correction.
+    pub enum Purpose { Verify = "verify", Recheck = "recheck", Final = "final" }
+}
 
 keywords! {
     /// `Unavailable` is a missing CLI, a model error, or a missing or invalid verdict.
@@ -41,8 +45,9 @@ pub struct VerifierRun {
     pub seal: Seal,
     /// `None` is the whole feature.
     pub phase: Option<u32>,
+    pub purpose: Purpose,
     pub said: Said,
-    /// Why it is unavailable, else empty.
+    /// Why it is unavailable or partial, else empty.
     pub reason: String,
     /// From 0 to 100.
     pub score: Option<u8>,
@@ -50,6 +55,42 @@ pub struct VerifierRun {
     pub requirements: Vec<RequirementSaid>,
     /// The project-relative path of its report.
     pub report: Option<String>,
+    /// The project-relative path of the host's stream, if the host was started.
+    pub log: Option<String>,
+    /// As the stream shows them, whatever the report says.
+    pub commands: Vec<Executed>,
+    /// Of the blockers that it was given, the ids of those that it tried and could not reproduce, each with its proof.
+    pub cleared: Vec<(String, String)>,
+    /// Files of the real worktree that changed while it ran with nothing to stop it writing there.
+    pub touched: Vec<String>,
+}
+
+impl VerifierRun {
+    pub fn blockers(&self) -> impl Iterator<Item = &Defect> {
+        self.defects.iter().filter(|defect| defect.is_blocker)
+    }
+
+    /// A pass becomes `said`. Anything else is no better than that already.
+    pub fn withhold_pass(&mut self, said: Said, reason: impl Into<String>) {
+        if self.said == Said::Pass || (self.said, said) == (Said::Partial, Said::Unavailable) {
+            (self.said, self.reason, self.score) = (said, reason.into(), None);
+        }
+    }
+
+    /// Such as "pass", "2 blockers" or "unavailable: it gave no verdict".
+    pub fn outcome(&self) -> String {
+        match self.said {
+            Said::Pass => self.said.to_string(),
+            Said::Fail => crate::base::text::count(self.blockers().count(), "blocker"),
+            Said::Partial | Said::Unavailable => format!("{}: {}", self.said, self.reason),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Executed {
+    pub command: String,
+    pub exit: Option<i32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,0 +1,136 @@
+//! How each host is told to verify. The prompt goes to its standard input, and it answers with a stream of JSON.
+//!
+//! Each is kept from reading the project's own settings for it, which the writer could have changed.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+use std::{env, io};
+
+use serde_json::{Value, json};
+
+use super::sandbox::{Confinement, Sandbox};
+use crate::hosts::Host;
+use crate::run::process::{self, Cancel, Heard};
+
+/// Each of these would lead a tool from the copy back to the worktree.
+const DROPPED: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "CARGO_TARGET_DIR", "OLDPWD"];
+
+/// The host's program. A relative entry of PATH is passed over, since the project could supply what it names.
+pub fn program(host: Host) -> Result<PathBuf, String> {
+    let is_program =
+        |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
+    let path = env::var_os("PATH").unwrap_or_default();
+    let mut places =
+        env::split_paths(&path).filter(|folder| folder.is_absolute()).map(|folder| folder.join(host.to_string()));
+    places.find(is_program).ok_or_else(|| format!("`{host}` is not on PATH; install it, or choose another host"))
+}
+
+pub struct Invocation<'a> {
+    pub host: Host,
+    pub model: Option<&'a str>,
+    pub folder: &'a Path,
+    pub temporary: &'a Path,
+    pub sandbox: &'a Sandbox,
+    pub confinement: Confinement,
+}
+
+impl Invocation<'_> {
+    pub fn command(&self) -> io::Result<Command> {
+        let mut command = self.bare()?;
+        match self.host {
+            Host::Claude => self.claude(&mut command),
+            Host::Codex => self.codex(&mut command),
+            Host::Opencode => self.opencode(&mut command)?,
+            Host::Pi => command.args("-p --mode json --tools read,bash,grep,find,ls".split(' ')).args([
+                "--no-extensions",
+                "--no-approve",
+                "--no-session",
+            ]),
+        };
+        if let Some(model) = self.model {
+            if model.starts_with('-') {
+                return Err(io::Error::other(format!("`{model}` is no model's name")));
+            }
+            command.args(["--model", model]);
+        }
+        Ok(command)
+    }
+
+    fn bare(&self) -> io::Result<Command> {
+        let mut command = Command::new(program(self.host).map_err(io::Error::other)?);
+        command.current_dir(self.folder).env("PWD", self.folder).env("TMPDIR", self.temporary);
+        // The stop hook stands aside for a verifier.
+        command.env("SIGNOFF_VERIFIER", "1").env("GIT_CEILING_DIRECTORIES", &self.sandbox.scratch);
+        DROPPED.iter().for_each(|name| _ = command.env_remove(name));
+        if self.confinement == Confinement::Landlock {
+            self.sandbox.confine(&mut command, self.host)?;
+        }
+        Ok(command)
+    }
+
+    /// A host's own sandbox cannot start under Landlock, which forbids mounting.
+    fn claude<'c>(&self, command: &'c mut Command) -> &'c mut Command {
+        let writable: Vec<_> = self.sandbox.writable().chain([self.sandbox.scratch.clone()]).collect();
+        let sandbox = json!({
+            "enabled": self.confinement == Confinement::Host, "failIfUnavailable": true, "allowUnsandboxedCommands": false,
+            "filesystem": {"allowWrite": texts(&writable), "denyWrite": texts(&self.sandbox.protected)},
+        });
+        command.env("CLAUDE_CODE_TMPDIR", self.temporary);
+        command.args("-p --output-format stream-json --verbose --no-session-persistence".split(' '));
+        command.args(
+            "--permission-mode dontAsk --tools Bash,Read,Grep,Glob --allowedTools Bash,Read,Grep,Glob".split(' '),
+        );
+        command.args(["--strict-mcp-config", "--setting-sources", "user", "--settings"]);
+        command.arg(json!({"disableAllHooks": true, "sandbox": sandbox}).to_string())
+    }
+
+    fn codex<'c>(&self, command: &'c mut Command) -> &'c mut Command {
+        command.args("exec --json --ephemeral --skip-git-repo-check".split(' '));
+        for setting in ["approval_policy=never", "agents.enabled=false", "features.hooks=false", "features.apps=false"]
+        {
+            command.args(["-c", setting]);
+        }
+        if self.confinement == Confinement::Landlock {
+            return command.args(["--sandbox", "danger-full-access"]);
+        }
+        let protected = texts(&self.sandbox.protected).into_iter().map(|path| (path, "read"));
+        let scratch = self.sandbox.scratch.to_string_lossy().into_owned();
+        let access = [(":root".into(), "read"), (":slash_tmp".into(), "write"), (scratch, "write")];
+        let access: toml::Table = access.into_iter().chain(protected).map(|(path, may)| (path, may.into())).collect();
+        command.args(["-c", "default_permissions=signoff", "-c"]);
+        command.arg(format!("permissions.signoff.filesystem={}", toml::Value::Table(access)))
+    }
+
+    fn opencode<'c>(&self, command: &'c mut Command) -> io::Result<&'c mut Command> {
+        let given = env::var("OPENCODE_CONFIG_CONTENT").ok().and_then(|text| serde_json::from_str(&text).ok());
+        let mut config = given.filter(|config: &Value| config.is_object()).unwrap_or(json!({}));
+        let allowed = ["bash", "read", "grep", "glob", "list", "external_directory"].map(|tool| (tool, "allow"));
+        let permission: serde_json::Map<_, _> =
+            [("*", "deny")].into_iter().chain(allowed).map(|(tool, may)| (tool.to_owned(), may.into())).collect();
+        config["agent"] = json!({"signoff": {"mode": "primary", "permission": permission}});
+        command.env("OPENCODE_CONFIG_CONTENT", config.to_string()).env("OPENCODE_DISABLE_PROJECT_CONFIG", "1");
+        command.args("run --format json --agent signoff --title verify".split(' '));
+        // Unless told otherwise, version 2 hands the work to a background service, which nothing here confines.
+        Ok(command.arg(if self.opencode_is_first_version()? { "--pure" } else { "--standalone" }))
+    }
+
+    /// Each version refuses the flag of the other, so a wrong guess starts nothing.
+    fn opencode_is_first_version(&self) -> io::Result<bool> {
+        let (mut asking, mut said) = (self.bare()?, Vec::new());
+        asking.arg("--version");
+        process::run(asking, b"", Some(Duration::from_secs(60)), &Cancel::default(), |heard| {
+            if let Heard::Output(bytes) = heard {
+                said.extend_from_slice(bytes);
+            }
+        })?;
+        let said = String::from_utf8_lossy(&said);
+        let major = said.split('.').next().unwrap_or_default().trim_start_matches(|c: char| !c.is_ascii_digit());
+        Ok(!major.parse::<u32>().is_ok_and(|major| major >= 2))
+    }
+}
+
+fn texts(paths: &[PathBuf]) -> Vec<String> {
+    paths.iter().map(|path| path.to_string_lossy().into_owned()).collect()
+}
