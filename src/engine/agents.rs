@@ -19,6 +19,14 @@ pub struct AgentScope {
     since: Timestamp,
 }
 
+impl AgentScope {
+    /// Without the other worktrees, for when each has an engine of its own.
+    pub fn alone(mut self) -> Self {
+        self.roots.truncate(1);
+        self
+    }
+}
+
 pub struct Followers {
     pub scope: AgentScope,
     pub each: Vec<Follower>,
@@ -61,6 +69,10 @@ impl Engine {
     /// For a command. The workbench follows them on a thread of its own and calls `set_agents`.
     pub fn read_agents(&mut self) -> &mut Self {
         let scope = self.agent_scope();
+        self.read_agents_of(scope)
+    }
+
+    pub(super) fn read_agents_of(&mut self, scope: AgentScope) -> &mut Self {
         let each = scope.roots.iter().map(|root| Follower::recent(&scope.homes, root, scope.since)).collect();
         self.set_agents(Arc::new(Followers { scope, each }.agents()));
         self
