@@ -1,7 +1,7 @@
 //! What is known of one file. Each part is worked out when it is first asked for.
 
 use std::cell::OnceCell;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::tokens::Tokens;
 use super::{Function, Language, Name, Span, SpanKind, functions, inline_tests, lexer, lines, names};
@@ -48,6 +48,14 @@ impl<'a> Outline<'a> {
 
     pub fn spans(&self) -> &[Span] {
         self.spans.get_or_init(|| lexer::spans(self.language, self.text))
+    }
+
+    /// What can be parsed by itself: each script of a page, or else the whole text.
+    pub fn programs(&self) -> Vec<(Language, Range<usize>)> {
+        match self.language {
+            language if language.is_page() => lexer::page::scripts(language, self.text.as_bytes()),
+            language => vec![(language, 0..self.text.len())],
+        }
     }
 
     pub fn spans_of(&self, kind: SpanKind) -> impl Iterator<Item = &Span> {

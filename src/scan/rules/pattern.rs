@@ -161,8 +161,13 @@ fn shapes(forbidden: &Forbidden, note: &mut impl FnMut(String, &str)) -> Vec<Sha
 
 /// Parses the file only if some pattern is for it and finds all its words there.
 pub(super) fn check(rules: &[PatternRule], path: &str, outline: &Outline) -> Vec<Finding> {
-    let (text, mut found) = (outline.text(), Vec::new());
-    for &grammar in grammars_of(path, outline.language()) {
+    let programs = if rules.is_empty() { Vec::new() } else { outline.programs() };
+    let programs = programs
+        .iter()
+        .flat_map(|(language, program)| grammars_of(path, *language).iter().map(move |&grammar| (grammar, program)));
+    let mut found = Vec::new();
+    for (grammar, program) in programs {
+        let text = &outline.text()[program.clone()];
         let shapes = rules.iter().enumerate().filter(|(_, rule)| rule.reads(path));
         let shapes = shapes.flat_map(|(index, rule)| rule.shapes.iter().map(move |shape| (index, shape)));
         let in_question: Vec<_> =
@@ -173,7 +178,8 @@ pub(super) fn check(rules: &[PatternRule], path: &str, outline: &Outline) -> Vec
         let tree = AstGrep::try_new(text, grammar).expect("a grammar that compiled a pattern parses any text");
         for node in tree.root().dfs() {
             let matching = in_question.iter().filter(|(_, shape)| shape.matches(&node));
-            found.extend(matching.map(|&(index, shape)| (node.range(), index, shape)));
+            let in_file = || program.start + node.range().start..program.start + node.range().end;
+            found.extend(matching.map(|&(index, shape)| (in_file(), index, shape)));
         }
     }
     // The PHP grammar takes the page around its tags for code too.
@@ -183,7 +189,7 @@ pub(super) fn check(rules: &[PatternRule], path: &str, outline: &Outline) -> Vec
     found.sort_by_key(|(range, index, _)| (range.start, range.end, *index));
     found.dedup_by_key(|(range, index, _)| (range.clone(), *index));
     let finding = |(range, index, shape): (std::ops::Range<usize>, usize, _)| {
-        rules[index].finding(shape, path, outline.line_of(range.start), text.get(range).unwrap_or_default())
+        rules[index].finding(shape, path, outline.line_of(range.start), outline.text().get(range).unwrap_or_default())
     };
     found.into_iter().map(finding).collect()
 }

@@ -3,7 +3,7 @@
 //! The lexer skips to the next byte that can open one of its language's [`Form`]s. A *hole* is code inside a
 //! string or an element, such as `${…}`. Open holes are kept on a list, so nesting uses no call stack.
 
-mod page;
+pub(super) mod page;
 pub(super) mod prefixed;
 mod quote;
 pub(super) mod script;

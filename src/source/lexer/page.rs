@@ -3,6 +3,8 @@
 //! The islands are `<script>` blocks, `on…="…"` handlers, Astro's front matter, and `{…}` in Svelte and Astro.
 //! Vue's `@click="confirm()"` stays markup, since a template there cannot reach a global.
 
+use std::ops::Range;
+
 use memchr::{memchr, memchr2, memmem};
 
 use super::{Lexer, Resume, Span, SpanKind};
@@ -12,10 +14,20 @@ struct Page<'a> {
     language: Language,
     /// Its position is where the markup not yet recorded starts.
     out: Lexer<'a>,
+    scripts: Vec<(Language, Range<usize>)>,
 }
 
 pub(super) fn spans(language: Language, source: &[u8]) -> Vec<Span> {
-    let mut page = Page { language, out: Lexer::new(language, source) };
+    read(language, source).out.spans
+}
+
+/// The islands that are whole statements, each with its language.
+pub fn scripts(language: Language, source: &[u8]) -> Vec<(Language, Range<usize>)> {
+    read(language, source).scripts
+}
+
+fn read(language: Language, source: &[u8]) -> Page<'_> {
+    let mut page = Page { language, out: Lexer::new(language, source), scripts: Vec::new() };
     let mut at = 0;
     if language == Language::Astro && source.trim_ascii_start().starts_with(b"---") {
         let start = page.out.past(0, b"---");
@@ -36,13 +48,13 @@ pub(super) fn spans(language: Language, source: &[u8]) -> Vec<Span> {
         };
     }
     page.out.take(SpanKind::Markup, source.len());
-    page.out.spans
+    page
 }
 
 impl Page<'_> {
     /// Records the island that `lexer` has read from `start`, and returns where it ends.
     fn island(&mut self, start: usize, lexer: Lexer) -> usize {
-        let shift = |range: std::ops::Range<usize>| range.start + start..range.end + start;
+        let shift = |range: Range<usize>| range.start + start..range.end + start;
         self.out.take(SpanKind::Markup, start);
         let spans = lexer.spans.into_iter();
         self.out.spans.extend(spans.map(|span| Span {
@@ -55,6 +67,7 @@ impl Page<'_> {
     }
 
     fn script(&mut self, language: Language, start: usize, end: usize) -> usize {
+        self.scripts.push((language, start..end));
         let mut lexer = Lexer::new(language, &self.out.source[start..end]);
         lexer.run();
         self.island(start, lexer)
@@ -98,8 +111,9 @@ impl Page<'_> {
                         source[start..at].rsplit(|byte| byte.is_ascii_whitespace() || b"\"'".contains(byte));
                     match (attribute.into_iter().next().unwrap_or_default(), &source[at + 2..end]) {
                         (b"lang", b"ts" | b"typescript") => language = Some(Language::TypeScript),
+                        (b"lang", b"tsx") => language = Some(Language::Tsx),
                         (b"type", kind) if !is_script_type(kind) => language = None,
-                        (attribute, _) if is_handler(attribute) => _ = self.script(Language::TypeScript, at + 2, end),
+                        (attribute, _) if is_handler(attribute) => _ = self.script(Language::JavaScript, at + 2, end),
                         _ => {}
                     }
                     (end + 1).min(source.len())
