@@ -2,6 +2,7 @@
 
 use super::{Context, Place, View, changes, marks};
 use crate::base::keyword::keywords;
+use crate::base::paths::file_name;
 use crate::judge::acceptance;
 use crate::judge::baseline;
 use crate::judge::standing::Standing;
@@ -93,12 +94,7 @@ impl View for Findings {
             rows.push(Row::heading(format!("{} · {}", group[0].0.1, group.len())));
             rows.extend(group.iter().map(|(_, at, found)| {
                 let place = found.place();
-                let short = place
-                    .rsplit('/')
-                    .next()
-                    .filter(|name| !name.is_empty())
-                    .map(|name| format!("{name} "))
-                    .unwrap_or_default();
+                let short = if place.is_empty() { place } else { format!("{} ", file_name(&place)) };
                 Row::new(
                     found.identity(),
                     *at,
