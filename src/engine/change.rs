@@ -9,6 +9,7 @@ use super::examine::Examiner;
 use super::review::Placer;
 use super::scans::TreeScans;
 use crate::base::fault::Fault;
+use crate::base::user_folders::UserFolders;
 use crate::git::{Commit, Error, FileChange, Listing, Oid, RawPath, Repo, Worktree};
 use crate::judge::facts::{Change, CommitTiers, State};
 use crate::judge::standing::Standing;
@@ -41,6 +42,10 @@ struct Followed {
 }
 
 impl Measurer {
+    pub fn new(user: &UserFolders) -> Self {
+        Self { tree_scans: TreeScans::caching_in(&user.cache), ..Self::default() }
+    }
+
     pub fn invalidate(&mut self, paths: Vec<RawPath>) {
         self.dirty.extend(paths);
     }
@@ -110,7 +115,8 @@ impl Measurer {
             Some(followed) if Arc::ptr_eq(&followed.state, state) => followed,
             earlier => {
                 if earlier.is_some_and(|earlier| earlier.state.rules.set != state.rules.set) {
-                    (self.examiner, self.tree_scans) = Default::default();
+                    self.examiner = Examiner::default();
+                    self.tree_scans.forget();
                 }
                 let mut faults = Vec::new();
                 Followed { state: Arc::clone(state), start: drift::find_start(repo, state, &mut faults), faults }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::standing::Standing;
 use crate::git::Edit;
-use crate::scan::audit::{self, FileAudit};
+use crate::scan::audit::{self, FileAudit, Literals};
 use crate::scan::finding::{Finding, Scan};
 use crate::scan::rules::{RuleSet, debt};
 use crate::source::Outline;
@@ -13,15 +13,15 @@ use crate::source::Outline;
 #[derive(Debug, Default)]
 pub struct Scanned {
     pub findings: Vec<Standing>,
-    /// Only its literals, for finding duplicates across files.
-    pub audit: FileAudit,
+    /// For finding duplicates across files.
+    pub literals: Literals,
 }
 
 impl Scanned {
     /// Of a file that the base has just like this.
     pub fn of(scan: Scan, rules: &RuleSet, path: &str, outline: &Outline) -> Self {
-        let (findings, audit) = run(scan, rules, path, outline);
-        Self { findings: findings.into_iter().map(|finding| Standing::new(finding, false)).collect(), audit }
+        let (findings, literals) = run(scan, rules, path, outline);
+        Self { findings: findings.into_iter().map(|finding| Standing::new(finding, false)).collect(), literals }
     }
 
     /// `old` is the path and text at the base. It is read only if there is something to compare.
@@ -46,12 +46,12 @@ impl Scanned {
     }
 }
 
-fn run(scan: Scan, rules: &RuleSet, path: &str, outline: &Outline) -> (Vec<Finding>, FileAudit) {
+fn run(scan: Scan, rules: &RuleSet, path: &str, outline: &Outline) -> (Vec<Finding>, Literals) {
     if scan == Scan::Rules {
-        return (rules.check(path, outline), FileAudit::default());
+        return (rules.check(path, outline), Literals::default());
     }
-    let mut audit = audit::check(path, outline);
-    (std::mem::take(&mut audit.findings), audit)
+    let FileAudit { findings, literals } = audit::check(path, outline);
+    (findings, literals)
 }
 
 /// Whether a line of the new side, counted from 1, was written by these edits.

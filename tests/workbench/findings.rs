@@ -1,8 +1,11 @@
 //! Whose a finding is, what the gate makes of it, and the baseline.
 
 use serde_json::json;
+use signoff::base::user_folders::UserFolders;
+use signoff::engine::{Dirty, Engine, Options};
+use signoff::git::RawPath;
 
-use crate::support::{NO_DIALOGS, Project, column};
+use crate::support::{NO_DIALOGS, Project, column, files_under};
 
 const BASELINE: &str = ".aioson/context/rules-baseline.json";
 const RULE: (&str, &str) = (".aioson/rules/dialogs.md", NO_DIALOGS);
@@ -143,4 +146,62 @@ fn a_nul_byte_does_not_hide_code() {
     let project = Project::on_branch(&[RULE]);
     project.write("a.js", "// \0\nalert(1);\n");
     assert_eq!(project.blockers("dev"), ["rule"]);
+}
+
+#[test]
+fn the_scan_cache_never_changes_an_answer() {
+    let names: Vec<_> = (0..120).map(|number| format!("src/f{number}.js")).collect();
+    let text = "alert('the very same words'); // TODO\n";
+    let project = Project::on_branch(&names.iter().map(|name| (name.as_str(), text)).chain([RULE]).collect::<Vec<_>>());
+    let answers = || ["rules --all", "audit --all"].map(|words| project.ask(words).1["findings"].clone());
+    let cache = project.home.join(".cache/signoff/scans");
+    let first = answers();
+    assert_eq!(first.each_ref().map(|found| found.as_array().unwrap().len()), [120, 121]);
+    let stored = files_under(&cache);
+    assert_eq!((stored.len(), answers()), (2, first.clone()));
+
+    project.write(&names[0], "const quiet = 1;\n");
+    project.commit();
+    assert_eq!(project.ask("--base HEAD rules --all").1["findings"].as_array().unwrap().len(), 119);
+    project.write(RULE.0, "---\nname: other\nforbid: alert($A)\nforbid_language: js\n---\n");
+    let later = answers();
+    assert_eq!(column(&later[0], "category"), vec!["FORBIDDEN_PATTERN"; 119]);
+
+    stored.iter().for_each(|file| std::fs::write(cache.join(file), "{").unwrap());
+    assert_eq!(answers(), later);
+    std::fs::remove_dir_all(&cache).unwrap();
+    std::fs::write(&cache, "in the way").unwrap();
+    assert_eq!(answers(), later);
+}
+
+#[test]
+fn a_whole_tree_audit_that_follows_saves_equals_a_fresh_one() {
+    let (words, full) =
+        ("go('the very same words');\n", r#"{"audit_code": {"tracked_gate": "block", "scope": "full"}}"#);
+    let twice = words.repeat(2);
+    let project = Project::on_branch(&[(".aioson/config/verification.json", full), ("a.js", &twice), ("b.js", words)]);
+    let open = || {
+        let (folder, user) = (project.root.clone(), UserFolders::inside(&project.home));
+        Engine::open(Options { folder, feature: None, base: None, user, homes: Default::default() }).unwrap()
+    };
+    let titles = |engine: &mut Engine| engine.facts().findings().iter().map(|found| found.title()).collect::<Vec<_>>();
+    let mut following = open();
+    let steps: [(&[(_, Option<&str>)], _); 7] = [
+        (&[], 1),
+        (&[("b.js", Some("eval(b); eval(c);\n// TODO\n"))], 2),
+        (&[("c.js", Some(words))], 3),
+        (&[("b.js", Some(words))], 1),
+        (&[("a.js", None), ("d.js", Some(&twice))], 1),
+        (&[("d.js", None)], 0),
+        (&[("a.js", Some(&twice))], 1),
+    ];
+    for (saves, count) in steps {
+        saves
+            .iter()
+            .for_each(|(path, text)| text.map_or_else(|| project.remove(path), |text| project.write(path, text)));
+        following
+            .invalidate(Dirty { paths: saves.iter().map(|(path, _)| RawPath::new(path)).collect(), outside: false });
+        let found = titles(&mut following);
+        assert_eq!((found.len(), found), (count, titles(&mut open())), "{saves:?}");
+    }
 }

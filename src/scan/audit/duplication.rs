@@ -1,9 +1,12 @@
 //! `DUPLICATION`: one literal written three or more times, in two or more files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
-use super::{DUPLICATION, FileAudit, code_before, excerpt};
+use serde::{Deserialize, Serialize};
+
+use super::{DUPLICATION, code_before, excerpt};
 use crate::scan::finding::{Finding, Scan, Severity};
 use crate::source::words::{find_word, last_word};
 use crate::source::{Language, Outline, Span, SpanKind, has_infix};
@@ -13,7 +16,7 @@ const FEWEST_USES: usize = 3;
 const FEWEST_FILES: usize = 2;
 
 /// The literals of one file that could be duplicates, in two allocations.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Literals {
     /// Each one followed by a line break, which none holds.
     texts: Box<str>,
@@ -89,35 +92,54 @@ fn name_list(outline: &Outline) -> Option<Range<usize>> {
     }
 }
 
-/// One finding per repeated literal, at its first use. Files may come in any order; findings are by path.
-pub fn duplicates<'a>(files: impl IntoIterator<Item = (&'a str, &'a FileAudit)>) -> Vec<Finding> {
-    struct Tally<'a> {
-        first: (&'a str, u32),
-        uses: usize,
-        files: usize,
-        last_file: usize,
-    }
-    let mut tallies = HashMap::new();
-    for (file, (path, audit)) in files.into_iter().enumerate() {
-        for (text, line) in audit.literals.iter() {
-            let tally =
-                tallies.entry(text).or_insert(Tally { first: (path, line), uses: 0, files: 1, last_file: file });
-            tally.uses += 1;
-            if tally.last_file != file {
-                *tally =
-                    Tally { first: tally.first.min((path, line)), files: tally.files + 1, last_file: file, ..*tally };
-            }
+/// Where each literal is written. Files come and go one at a time, so that a save costs as its file does.
+#[derive(Default)]
+pub struct Duplicates {
+    /// A file's uses stand together.
+    uses: HashMap<Arc<str>, Vec<(Arc<str>, u32)>>,
+    /// The literals whose finding is out of date.
+    touched: HashSet<Arc<str>>,
+    found: HashMap<Arc<str>, Finding>,
+}
+
+impl Duplicates {
+    pub fn add(&mut self, path: &Arc<str>, literals: &Literals) {
+        for (text, line) in literals.iter() {
+            let uses = self.uses.entry(text.into());
+            let text = Arc::clone(uses.key());
+            let uses = uses.or_default();
+            uses.push((Arc::clone(path), line));
+            self.touched.extend((uses.len() >= FEWEST_USES).then_some(text));
         }
     }
-    let is_repeated = |(_, tally): &(&str, Tally)| tally.uses >= FEWEST_USES && tally.files >= FEWEST_FILES;
-    let mut repeated: Vec<_> = tallies.into_iter().filter(is_repeated).collect();
-    repeated.sort_unstable_by_key(|(text, tally)| (tally.first, *text));
-    let finding = |(text, Tally { first: (path, line), uses, files, .. }): (&str, Tally)| {
-        let message = format!("\"{}\" is written {uses} times in {files} files", excerpt(text, 40));
-        Finding {
-            token: text.to_owned(),
-            ..Finding::new(Scan::Audit, DUPLICATION, Severity::Low, message).at(path, line)
+
+    pub fn remove(&mut self, path: &str, literals: &Literals) {
+        for text in literals.iter().map(|(text, _)| text).collect::<HashSet<_>>() {
+            let Some((text, mut uses)) = self.uses.remove_entry(text) else { continue };
+            self.touched.extend((uses.len() >= FEWEST_USES).then(|| Arc::clone(&text)));
+            uses.retain(|(file, _)| **file != *path);
+            self.uses.extend((!uses.is_empty()).then_some((text, uses)));
         }
-    };
-    repeated.into_iter().map(finding).collect()
+    }
+
+    /// One for each repeated literal, at its first use, by path.
+    pub fn findings(&mut self) -> Vec<&Finding> {
+        for text in self.touched.drain() {
+            match self.uses.get(&text).and_then(|uses| finding(&text, uses)) {
+                Some(finding) => self.found.insert(text, finding),
+                None => self.found.remove(&text),
+            };
+        }
+        let mut found: Vec<_> = self.found.values().collect();
+        found.sort_unstable_by_key(|finding| (&finding.file, finding.line, &finding.token));
+        found
+    }
+}
+
+fn finding(text: &str, uses: &[(Arc<str>, u32)]) -> Option<Finding> {
+    let files = uses.chunk_by(|one, next| one.0 == next.0).count();
+    let (path, line) = uses.iter().min().filter(|_| uses.len() >= FEWEST_USES && files >= FEWEST_FILES)?;
+    let message = format!("\"{}\" is written {} times in {files} files", excerpt(text, 40), uses.len());
+    let finding = Finding::new(Scan::Audit, DUPLICATION, Severity::Low, message).at(path, *line);
+    Some(Finding { token: text.to_owned(), ..finding })
 }

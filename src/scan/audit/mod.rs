@@ -7,7 +7,7 @@ mod tests;
 mod todo;
 mod unused_imports;
 
-pub use duplication::{Literals, duplicates};
+pub use duplication::{Duplicates, Literals};
 
 use super::finding::{Category, Finding, Scan, Severity};
 use crate::base::text::one_line;
@@ -17,13 +17,14 @@ pub const ANTI_PATTERN: Category = Category("ANTI_PATTERN");
 pub const TODO: Category = Category("TODO");
 pub const DEAD_CODE: Category = Category("DEAD_CODE");
 pub const DUPLICATION: Category = Category("DUPLICATION");
+pub const CATEGORIES: [Category; 4] = [ANTI_PATTERN, TODO, DEAD_CODE, DUPLICATION];
 
 /// What is kept of one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FileAudit {
     /// By line.
     pub findings: Vec<Finding>,
-    /// For [`duplicates`].
+    /// For [`Duplicates`].
     pub literals: Literals,
 }
 

@@ -17,8 +17,9 @@ fn expect(path: &str, samples: &[&str], expected: &[(Category, Severity)]) {
 }
 
 fn repeated(files: &[(&str, &str)]) -> Vec<Finding> {
-    let audits: Vec<_> = files.iter().map(|&(path, text)| (path, audit(path, text))).collect();
-    duplicates(audits.iter().map(|(path, audit)| (*path, audit)))
+    let mut duplicates = Duplicates::default();
+    files.iter().for_each(|&(path, text)| duplicates.add(&path.into(), &audit(path, text).literals));
+    duplicates.findings().into_iter().cloned().collect()
 }
 
 const HIGH: &[(Category, Severity)] = &[(ANTI_PATTERN, Severity::High)];

@@ -26,6 +26,7 @@ pub const FUNCTION_SIZE: Category = Category("FUNCTION_SIZE");
 pub const NATIVE_DIALOG: Category = Category("NATIVE_DIALOG");
 pub const NAMING_LANGUAGE: Category = Category("NAMING_LANGUAGE");
 pub const FORBIDDEN_PATTERN: Category = Category("FORBIDDEN_PATTERN");
+pub const CATEGORIES: [Category; 5] = [FILE_SIZE, FUNCTION_SIZE, NATIVE_DIALOG, NAMING_LANGUAGE, FORBIDDEN_PATTERN];
 
 /// What a checker found, before its documents give it authority and a key.
 struct Violation<'a> {
