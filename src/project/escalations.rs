@@ -4,10 +4,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::features::FeatureFiles;
-use super::records::read_folder;
-use super::shared_file::{Writer, json_text};
-use crate::base::digest::Digest;
+use super::shared_file::Writer;
+use super::shelf::Shelf;
 use crate::base::fault::Fault;
+
+const SHELF: Shelf = Shelf("escalations");
 
 pub const REASON_LIMIT: usize = 500;
 
@@ -31,15 +32,10 @@ impl Escalation {
     }
 
     pub fn load_all(files: FeatureFiles, faults: &mut Vec<Fault>) -> Vec<Self> {
-        read_folder(&files.layout.root.join(folder(files)), faults)
+        SHELF.load_all(files, faults)
     }
 
     pub fn store(&self, files: FeatureFiles, writer: &Writer) -> Result<(), Fault> {
-        let text = json_text(self);
-        writer.write(&format!("{}/{}.json", folder(files), Digest::of([&text]).short()), &text)
+        SHELF.store(files, writer, self.at, self)
     }
-}
-
-fn folder(files: FeatureFiles) -> String {
-    files.layout.state_path(&format!("local/escalations/{}", files.slug))
 }

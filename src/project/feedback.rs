@@ -4,9 +4,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::features::FeatureFiles;
-use super::records::read_folder;
-use super::shared_file::{Writer, json_text};
+use super::shared_file::Writer;
+use super::shelf::Shelf;
 use crate::base::fault::Fault;
+
+const SHELF: Shelf = Shelf("feedback");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Batch {
@@ -22,14 +24,10 @@ impl Batch {
 
     /// Oldest first.
     pub fn load_all(files: FeatureFiles, faults: &mut Vec<Fault>) -> Vec<Self> {
-        read_folder(&files.layout.root.join(folder(files)), faults)
+        SHELF.load_all(files, faults)
     }
 
     pub fn store(&self, files: FeatureFiles, writer: &Writer) -> Result<(), Fault> {
-        writer.write(&format!("{}/{}.json", folder(files), self.at.strftime("%Y%m%dT%H%M%S%.6fZ")), &json_text(self))
+        SHELF.store(files, writer, self.at, self)
     }
-}
-
-fn folder(files: FeatureFiles) -> String {
-    files.layout.state_path(&format!("local/feedback/{}", files.slug))
 }

@@ -25,6 +25,7 @@ pub mod rule_docs;
 pub mod running;
 pub mod settings;
 pub mod shared_file;
+mod shelf;
 pub mod spec;
 pub mod summary;
 pub mod terms;
