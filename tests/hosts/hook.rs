@@ -1,46 +1,107 @@
 //! The stop hook, in each real host.
 
+use std::time::{Duration, Instant};
+
 use crate::model::{say, shell};
-use crate::rig::{Cli, Rig, isolated, printed};
-use crate::support::Project;
+use crate::rig::{Cli, Rig, isolated};
+use crate::support::{NO_DIALOGS, Project, column};
 
-fn plays(cli: Cli) {
-    isolated(|| {
-        let rig = Rig::new(Project::on_branch(&[("a.js", "1\n")]), &[cli]);
-        rig.model.play([shell("echo made > made.txt"), say("All done.")]);
-        let output = rig.prompt(cli, "Make it");
-        assert_eq!(rig.project.read("made.txt"), "made\n");
-        assert!(printed(&output).contains("All done."));
-        assert_eq!(rig.model.requests().len(), 2);
+const BREAK: &str = "echo 'alert(1);' >> cart.js";
+const MEND: &str = "echo 'toast(1);' > cart.js";
+const BLOCKED: &str = "rule: cart.js:2";
+
+fn set_up(cli: Cli, settings: &str) -> Rig {
+    let files =
+        [("cart.js", "let total;\n"), (".signoff/rules/ui.md", NO_DIALOGS), (".signoff/config/signoff.toml", settings)];
+    let rig = Rig::new(Project::on_branch(&files), &[cli]);
+    assert_eq!(rig.ask("init --yes").0, 0);
+    rig.project.commit();
+    rig
+}
+
+fn wait_until(what: &str, holds: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !holds() {
+        assert!(Instant::now() < deadline, "waited in vain for {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+/// Runs the agent until the model has been asked so often, and gives each request as text.
+fn work(rig: &Rig, cli: Cli, turns: usize) -> Vec<String> {
+    if cli == Cli::Opencode {
+        // Its `run` ends with the first reply. A server, which its own screen also is, goes on.
+        let mut serve = rig.project.command("opencode", "serve --port 4096");
+        let mut server = serve.envs(rig.variables.clone()).spawn().unwrap();
+        wait_until("the server", || std::net::TcpStream::connect("127.0.0.1:4096").is_ok());
+        rig.run("opencode", "run --attach http://127.0.0.1:4096 'Do it'");
+        wait_until("the turns", || rig.model.requests().len() >= turns);
+        wait_until("the last stop", || rig.project.read(".signoff/local/hook/work.json").contains("\"streaks\": {}"));
+        server.kill().and_then(|()| server.wait()).unwrap();
+    } else {
+        assert!(rig.prompt(cli, "Do it").status.success());
+    }
+    let requests: Vec<_> = rig.model.requests().iter().map(ToString::to_string).collect();
+    assert_eq!(requests.len(), turns);
+    requests
+}
+
+fn blocks_and_releases(cli: Cli) {
+    let rig = set_up(cli, "");
+    rig.model.play([shell(BREAK), say("All done."), shell(MEND), say("Now it is.")]);
+    let requests = work(&rig, cli, 4);
+    assert!(!requests[1].contains(BLOCKED) && requests[2].contains(BLOCKED));
+    assert_eq!(rig.project.blockers("dev"), [""; 0]);
+    assert!(requests[0].contains("signoff decision add"), "the host reads the instructions");
+    // Pi has sub-agents only through an extension.
+    assert!(cli == Cli::Pi || requests[0].contains("signoff-verifier"), "the host knows the sub-agent");
+}
+
+fn gives_up(cli: Cli) {
+    let rig = set_up(cli, "[hook]\nmax_blocks = 2\n");
+    rig.model.play([shell(BREAK), say("Done."), say("Really."), say("Truly.")]);
+    work(&rig, cli, 4);
+    assert!(column(&rig.project.ask("status").1["inbox"], "kind").contains(&"stuck".to_owned()));
+}
+
+fn waits_for_the_answer(cli: Cli) {
+    let rig = set_up(cli, "[hook]\nwait_seconds = 200\n");
+    rig.project.raise("DEC-01", "Can codes stack?");
+    rig.model.play([say("I need a decision."), say("Thank you.")]);
+    let requests = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            wait_until("the hook to wait", || rig.project.root.join(".signoff/local/hook/work.json").exists());
+            assert_eq!(rig.project.as_person("decision resolve --id DEC-01 --choice 'never on sale'").0, 0);
+        });
+        work(&rig, cli, 2)
     });
+    assert!(requests[1].contains("Answer: never on sale"));
 }
 
-#[test]
-#[ignore = "needs the real hosts"]
-fn claude() {
-    plays(Cli::Claude);
+macro_rules! in_each_host {
+    ($($module:ident: $cli:ident),+) => {$(
+        mod $module {
+            use super::*;
+
+            #[test]
+            #[ignore = "needs the real hosts"]
+            fn a_violation_blocks_until_it_is_fixed() {
+                isolated(|| blocks_and_releases(Cli::$cli));
+            }
+
+            #[test]
+            #[ignore = "needs the real hosts"]
+            fn an_agent_that_fixes_nothing_is_let_go() {
+                isolated(|| gives_up(Cli::$cli));
+            }
+
+            #[test]
+            #[ignore = "needs the real hosts"]
+            fn the_agent_goes_on_with_the_answer() {
+                isolated(|| waits_for_the_answer(Cli::$cli));
+            }
+        }
+    )+};
 }
 
-#[test]
-#[ignore = "needs the real hosts"]
-fn codex() {
-    plays(Cli::Codex);
-}
-
-#[test]
-#[ignore = "needs the real hosts"]
-fn opencode_1() {
-    plays(Cli::Opencode);
-}
-
-#[test]
-#[ignore = "needs the real hosts"]
-fn opencode_2() {
-    plays(Cli::Opencode2);
-}
-
-#[test]
-#[ignore = "needs the real hosts"]
-fn pi() {
-    plays(Cli::Pi);
-}
+in_each_host!(claude: Claude, codex: Codex, opencode_1: Opencode, opencode_2: Opencode2, pi: Pi);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::project::autopilot::IN_VERIFIER;
 use crate::scan::tamper::report::{Reporter, quoted};
 
 const PROGRAM: &str = "signoff";
@@ -37,6 +38,9 @@ pub fn compare_settings(old: &str, new: &str, out: &mut Reporter) {
     let [old, new] = [old, new].map(|text| serde_json::from_str::<Value>(text).unwrap_or_default());
     if new["disableAllHooks"] == true && old["disableAllHooks"] != true {
         out.raise("disableAllHooks", "disableAllHooks", "all hooks are switched off".into());
+    }
+    if new["env"].get(IN_VERIFIER).is_some() && old["env"].get(IN_VERIFIER).is_none() {
+        out.raise(IN_VERIFIER, IN_VERIFIER, "the stop hook is told to stand aside".into());
     }
     let kept = hooks(&new);
     for (key @ (event, command), was) in hooks(&old) {
