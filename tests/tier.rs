@@ -23,7 +23,9 @@ fn file(path: &str, old: &str, new: &str) -> FileRisk {
 }
 
 fn assess(files: &[(&str, &str, &str)]) -> Assessment {
-    Assessment::of(files.iter().map(|(path, old, new)| file(path, old, new)).collect::<Vec<_>>().iter())
+    let at_base = |path: &str| files.iter().find(|file| file.0 == path && !file.1.is_empty()).map(|file| file.1.into());
+    let changed = files.iter().filter(|(_, old, new)| old != new);
+    Assessment::of(changed.map(|(path, old, new)| file(path, old, new)).collect::<Vec<_>>().iter(), &at_base)
 }
 
 fn numbers(assessment: &Assessment) -> BTreeSet<u8> {
@@ -71,9 +73,10 @@ fn each_kind_of_edit_gets_its_items() {
             let [old, new]: [String; 2] = ['+', '-'].map(|other| {
                 diff.lines().filter(|line| !line.starts_with(other)).flat_map(|line| [&line[1..], "\n"]).collect()
             });
-            file(path, &old, &new)
+            (path.to_owned(), old, new)
         };
-        let found = Assessment::of(parts.map(read).collect::<Vec<_>>().iter());
+        let files: Vec<_> = parts.map(read).collect();
+        let found = assess(&files.iter().map(|(path, old, new)| (&**path, &**old, &**new)).collect::<Vec<_>>());
         let label = match found.tier {
             Tier::Passive => "passive".to_owned(),
             Tier::Medium => "-".to_owned(),
@@ -109,7 +112,7 @@ fn risks_come_worst_first_with_their_place_and_no_secret() {
 fn what_cannot_be_read_is_never_passive() {
     let tier = |path, bytes, text, mode| {
         let delta = Delta { path, renamed_from: None, old: None, new: Some(Side { bytes, text, mode }), edits: &[] };
-        Assessment::of([FileRisk::of(&delta)].iter()).tier
+        Assessment::of([FileRisk::of(&delta)].iter(), &|_| None).tier
     };
     assert_eq!(tier("logo.png", b"\x89PNG\r\n\x1a\n", None, 0o100644), Tier::Passive);
     assert_eq!(tier("logo.png", b"MZ", None, 0o100644), Tier::Medium);
@@ -126,6 +129,7 @@ fn a_rename_counts_when_it_puts_a_file_to_work_or_retires_it() {
         let both = Some(side(text));
         Assessment::of(
             [FileRisk::of(&Delta { path, renamed_from: Some(from), old: both, new: both, edits: &[] })].iter(),
+            &|_| None,
         )
         .tier
     };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use color_eyre::eyre::{Result, eyre};
 
 use super::examine::Examiner;
+use super::reader::plain_text;
 use super::{Engine, Person};
 use crate::git::{Oid, Repo};
 use crate::judge::facts::{ChangedFile, State};
@@ -13,8 +14,15 @@ use crate::project::escalations::Escalation;
 use crate::project::records::Deed;
 
 /// What the lines show, and what the project's own risk paths add.
-pub(super) fn assess<'a>(state: &State, files: impl Iterator<Item = &'a Arc<ChangedFile>> + Clone) -> Assessment {
-    let mut assessment = Assessment::of(files.clone().map(|file| &file.risk));
+pub(super) fn assess<'a>(
+    repo: &Repo,
+    base: Option<Oid>,
+    state: &State,
+    files: impl Iterator<Item = &'a Arc<ChangedFile>> + Clone,
+) -> Assessment {
+    // What was exported at the base is what others rely on.
+    let read = |path: &str| plain_text(&repo.file_at(base?, path)?);
+    let mut assessment = Assessment::of(files.clone().map(|file| &file.risk), &read);
     for (file, paths) in files.flat_map(|file| state.risk_paths.iter().map(move |paths| (file, paths))) {
         let was_under = file.change.renamed_from.as_ref().is_some_and(|from| paths.globs.matches(&from.text()));
         if let Some(item) = Item::from_number(paths.item).filter(|_| was_under || paths.globs.matches(&file.path)) {
@@ -39,9 +47,10 @@ pub(super) fn assess<'a>(state: &State, files: impl Iterator<Item = &'a Arc<Chan
 pub(super) fn assess_commit(repo: &Repo, state: &State, commit: Oid) -> Result<Assessment, crate::git::Error> {
     let mut faults = Vec::new();
     let files = Examiner::for_commits().examine_all(&repo.contents()?, state, repo.changes_in(commit)?, &mut faults);
-    faults
-        .first()
-        .map_or_else(|| Ok(assess(state, files.iter())), |fault| Err(crate::git::Error::from_str(&fault.to_string())))
+    faults.first().map_or_else(
+        || Ok(assess(repo, Some(commit), state, files.iter())),
+        |fault| Err(crate::git::Error::from_str(&fault.to_string())),
+    )
 }
 
 impl Engine {
@@ -53,7 +62,7 @@ impl Engine {
     /// Of only these files of the change.
     pub fn assess_files(&mut self, paths: &[&str]) -> Result<Assessment> {
         let (facts, change) = self.measured()?;
-        Ok(assess(&facts.state, paths.iter().filter_map(|path| change.file(path))))
+        Ok(assess(&self.repo, facts.state.base.commit, &facts.state, paths.iter().filter_map(|path| change.file(path))))
     }
 
     /// From now on the snapshots carry each commit's tier.

@@ -75,7 +75,7 @@ impl Measurer {
         let drift = drift::measure(repo, worktree, &listing, state, start);
 
         let mut change = Change {
-            assessment: assess(state, files.iter()),
+            assessment: assess(repo, state.base.commit, state, files.iter()),
             commit_tiers: self.assess_commits(repo, state)?,
             files,
             listing,

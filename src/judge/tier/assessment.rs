@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::{FileRisk, Risk, Tier, Weight};
+use super::package::{Exposure, Packages, Read};
+use super::reach::Reach;
+use super::{FileRisk, Risk, Tier};
 
 /// How many risks are listed for one item of one file.
 const SHOWN: usize = 3;
@@ -19,7 +21,9 @@ pub struct Assessment {
 }
 
 impl Assessment {
-    pub fn of<'a>(files: impl Iterator<Item = &'a FileRisk>) -> Self {
+    /// `read` is asked for manifests and front doors, and only if a public name is broken.
+    pub fn of<'a>(files: impl Iterator<Item = &'a FileRisk>, read: Read) -> Self {
+        let mut packages = Packages::new(read);
         let files: Vec<_> = files.collect();
         let mut offers = offers_wanted(&files);
         let adapted = adapted_inner_names(&files);
@@ -27,8 +31,15 @@ impl Assessment {
         let mut listed = Vec::new();
         for file in &files {
             let mut shown = [0; 7];
-            let is_inner = file.inner_names.iter().any(|name| adapted.contains(name));
-            for candidate in file.candidates.iter().filter(|one| !is_inner || one.weight != Weight::Presumed) {
+            let seems_inner = || {
+                Reach::of(&file.path) == Reach::Private || file.inner_names.iter().any(|name| adapted.contains(name))
+            };
+            let mut is_inner = |name: &String| match packages.exposure(&file.path, name) {
+                Exposure::Exported => false,
+                Exposure::Inner => true,
+                Exposure::Unknown => seems_inner(),
+            };
+            for candidate in file.candidates.iter().filter(|one| !one.export.as_ref().is_some_and(&mut is_inner)) {
                 let risk = &candidate.risk;
                 let offer = candidate.mark.and_then(|mark| offers.get_mut(&(mark, !risk.removed)));
                 if let Some(left) = offer.filter(|left| **left > 0) {

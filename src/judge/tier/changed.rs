@@ -39,6 +39,7 @@ impl Changed {
             removed: self.removed,
             reason: reason.to_owned(),
             mark: Some(self.mark),
+            export: None,
         }
     }
 

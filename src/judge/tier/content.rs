@@ -128,6 +128,9 @@ fn by_context(sheet: &Sheet, changed: &Changed, function: &Purpose, guards_acces
     if changed.is_renested {
         related.extend(sheet.parent(changed.line).into_iter().chain([changed.line]));
     }
+    if changed.is_in_kept_body && sheet.steers(changed.line) {
+        related.extend(sheet.neighbours(changed.line));
+    }
     let signal = (related.into_iter().filter(|&line| sheet.raw(line).len() <= LONG_LINE))
         .flat_map(|line| hits(sheet, line))
         .map(|hit| &SIGNALS[hit.list])

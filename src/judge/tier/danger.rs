@@ -6,9 +6,10 @@ use super::changed::Changed;
 use super::mask::holds_secret;
 use super::phrases::{Hit, Phrases, tokens};
 use super::sheet::Sheet;
-use super::signals::{SECRET_NAMES, SHELLS};
+use super::signals::{QUERIES, SECRET_NAMES, SHELLS};
 
 static SHELL: LazyLock<Phrases> = LazyLock::new(|| Phrases::new([SHELLS]));
+static QUERY: LazyLock<Phrases> = LazyLock::new(|| Phrases::new([QUERIES]));
 static SECRET_NAME: LazyLock<Phrases> = LazyLock::new(|| Phrases::new([SECRET_NAMES]));
 
 const JOINS: [&str; 13] =
@@ -19,11 +20,13 @@ pub fn on_line(sheet: &Sheet, changed: &Changed) -> Option<&'static str> {
     let line = sheet.bare(changed.line);
     let has_values = is_composed(line);
     let builds_command = || has_values && calls_shell(sheet, changed.line);
+    let builds_query = || has_values && (splices_condition(line) || QUERY.are_in(sheet.code(changed.line)));
     match () {
+        _ if changed.removed && builds_query() => Some("changes code that builds a query from values"),
         _ if changed.removed => builds_command().then_some("changes code that builds a shell command from values"),
         _ if holds_secret(line) || assigns_secret(line, sheet.has_bare_values) => Some("holds a secret"),
         _ if builds_command() => Some("builds a shell command from values"),
-        _ if has_values && splices_condition(line) => Some("builds a query from values"),
+        _ if builds_query() => Some("builds a query from values"),
         _ => None,
     }
 }

@@ -1,6 +1,5 @@
 //! Reads one line of blanked code for the public names that it declares.
 
-use super::reach::Reach;
 use super::role::has;
 use super::sheet::Sheet;
 
@@ -43,12 +42,9 @@ const TYPES: &str = "class struct interface enum trait record object protocol mo
 const OTHERS: &str = "fn func fun function def const let var val type typealias mod namespace";
 
 impl Dialect {
-    /// `None` for a file that nothing outside its own program can use.
+    /// `None` for a file in which no name is public.
     pub fn of(path: &str, sheet: &Sheet) -> Option<Self> {
         let (_, kind) = path.rsplit_once('.')?;
-        if Reach::of(path) == Reach::Private {
-            return None;
-        }
         Some(match kind {
             "rs" => Self::Rust,
             "go" if !(0..sheet.len()).any(|line| sheet.code(line).trim_end() == "package main") => Self::Go,

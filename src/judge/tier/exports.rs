@@ -59,7 +59,7 @@ pub fn compare(path: &str, sides: [&Sheet; 2], changed: &[&Changed]) -> Comparis
     let still_quoted = std::cell::LazyCell::new(|| {
         (0..sides[1].len()).flat_map(|line| labels::mentions(sides[1], line)).collect::<HashSet<_>>()
     });
-    let is_module = Reach::of(path) == Reach::Module;
+    let is_module = Reach::of(path) != Reach::FrontDoor;
     let mut inner_names = Vec::new();
     let broken = |export: &Export| {
         const OVERLOADS: usize = 32;
@@ -81,10 +81,18 @@ pub fn compare(path: &str, sides: [&Sheet; 2], changed: &[&Changed]) -> Comparis
         let is_inner = export.is_symbol() && is_module;
         inner_names.extend(is_inner.then(|| called_as(&export.name)));
         let weight = if is_inner { Weight::Presumed } else { Weight::Plain };
-        Some(Sighting { item: Item::Contract, weight, line, removed, reason, mark })
+        let export = export.name.split('.').next().filter(|_| is_inner).map(str::to_owned);
+        Some(Sighting { item: Item::Contract, weight, line, removed, reason, mark, export })
     };
     let breaks = old.iter().filter(|export| !after.contains(&export.mark())).filter_map(broken).collect();
     Comparison { breaks, offered: after.difference(&before).copied().collect(), inner_names }
+}
+
+/// The names at the top of a file that others can use.
+pub fn public_names(path: &str, text: &str) -> Vec<String> {
+    let Some(sheet) = Sheet::new(path, text) else { return Vec::new() };
+    let symbols = Dialect::of(path, &sheet).map(|dialect| symbols(dialect, &sheet, path.ends_with("__init__.py")));
+    symbols.into_iter().flatten().map(|export| export.name.trim_start_matches('.').to_owned()).collect()
 }
 
 /// Blocks are told by indentation, which every formatter keeps.

@@ -1,6 +1,7 @@
 //! The risk of one changed file.
 
 use super::changed::{Changed, changed_lines};
+use super::reach::Reach;
 use super::role::Role;
 use super::sheet::Sheet;
 use super::{Item, Risk, Sighting, Tier, Weight, content, exports, manifest, mask, reach};
@@ -33,6 +34,7 @@ pub(super) struct Candidate {
     pub risk: Risk,
     pub weight: Weight,
     pub mark: Option<u64>,
+    pub export: Option<String>,
 }
 
 impl FileRisk {
@@ -93,7 +95,8 @@ impl FileRisk {
         if role == Role::Code && !changed.is_empty() {
             let exports::Comparison { breaks, offered, inner_names } = exports::compare(delta.path, sides, &changed);
             // A declaration, and the code that goes with it, is no caller of itself.
-            let is_caller = |line: &Changed| inner_names.is_empty() || line.is_in_kept_body;
+            let is_private = Reach::of(delta.path) == Reach::Private;
+            let is_caller = |line: &Changed| is_private || inner_names.is_empty() || line.is_in_kept_body;
             self.adapted = reach::adapted(sides, &changed, is_caller);
             self.inner_names = inner_names;
             sightings.extend(breaks);
@@ -106,7 +109,7 @@ impl FileRisk {
         sightings.sort_by_key(|sighting| (sighting.weight, sighting.removed, sighting.line));
         let mut seen = std::collections::HashSet::new();
         let (mut kept, mut fixed) = ([0; 7], [0; 7]);
-        for Sighting { item, weight, line, removed, reason, mark } in sightings {
+        for Sighting { item, weight, line, removed, reason, mark, export } in sightings {
             let slot = usize::from(item.number());
             if fixed[slot] == KEPT_FIXED || !seen.insert((item, line, removed, mark)) {
                 continue;
@@ -114,12 +117,12 @@ impl FileRisk {
             // Past the limit nothing is known to be a move, so the risk stands.
             let mark = mark.filter(|_| kept[slot] < KEPT);
             kept[slot] += 1;
-            fixed[slot] += usize::from(mark.is_none());
+            fixed[slot] += usize::from(mark.is_none() && (export.is_none() || kept[slot] > KEPT));
             let sheet = sides[usize::from(!removed)];
             let code = mask::shown(sheet.raw(line), sheet.has_bare_values);
             let line = u32::try_from(line + 1).unwrap_or(u32::MAX);
             let risk = Risk { item, file: self.path.clone(), line, removed, reason: mask::bounded(&reason), code };
-            self.candidates.push(Candidate { risk, weight, mark });
+            self.candidates.push(Candidate { risk, weight, mark, export });
         }
     }
 
@@ -135,7 +138,7 @@ impl FileRisk {
         };
         let (file, removed) = (self.path.clone(), delta.new.is_none());
         let risk = Risk { item, file, line: 1, removed, reason: reason.to_owned(), code: String::new() };
-        self.candidates.push(Candidate { risk, weight: Weight::Context, mark: None });
+        self.candidates.push(Candidate { risk, weight: Weight::Context, mark: None, export: None });
     }
 }
 

@@ -13,6 +13,7 @@ mod file;
 mod labels;
 mod manifest;
 mod mask;
+mod package;
 mod phrases;
 mod reach;
 mod remarks;
@@ -110,7 +111,7 @@ enum Weight {
     Plain,
     /// The line's surroundings are about the item.
     Context,
-    /// A name is taken to be used outside its project. Callers that the change adapts show otherwise.
+    /// A name may be used outside its project. Its package has the say, and then the callers that the change adapts.
     Presumed,
 }
 
@@ -125,6 +126,8 @@ struct Sighting {
     reason: String,
     /// Names the line or symbol wherever it stands. The same mark on the other side means that it only moved.
     mark: Option<u64>,
+    /// Of a presumed risk: the name, or its owner's, as a package would export it.
+    export: Option<String>,
 }
 
 fn mark_of(parts: impl std::hash::Hash) -> u64 {

@@ -1,6 +1,6 @@
 //! Whether a module's public names reach past its own project.
 //!
-//! A diff does not say if a package is a library. The path gives a hint, and so does a change that adapts the callers.
+//! Where its package does not say, the path gives a hint, and so does a change that adapts the callers.
 
 use super::changed::Changed;
 use super::mark_of;

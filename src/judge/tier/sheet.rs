@@ -16,6 +16,8 @@ pub const BUILD_CONSTRAINT: &str = "//go:build";
 pub const LONGEST_NAME: usize = 200;
 /// How many lines away a related line may be.
 const NEAR: usize = 4;
+/// How many lines away, within a function, a line may steer another.
+const NEIGHBOURS: usize = 6;
 /// How many lines above a line its parent may be.
 const BLOCK: usize = 60;
 
@@ -108,6 +110,21 @@ impl<'a> Sheet<'a> {
     pub fn is_condition(&self, line: usize) -> bool {
         let code = self.code(line).trim_start_matches([' ', '\t', '}']);
         all_words(code).next().is_some_and(|(at, word)| at == 0 && has("if elif elsif else unless guard", word))
+    }
+
+    /// The line decides whether, or how often, the code around it runs.
+    pub fn steers(&self, line: usize) -> bool {
+        let code = self.code(line).trim_start_matches([' ', '\t', '}']);
+        let first = all_words(code).next().filter(|(at, _)| *at == 0);
+        self.is_condition(line)
+            || first.is_some_and(|(_, word)| has("while try except catch finally raise throw", word))
+    }
+
+    /// The lines of the same function that are close by, nearest first.
+    pub fn neighbours(&self, line: usize) -> impl Iterator<Item = usize> {
+        let function = self.function(line).map(|function| function.offset);
+        let around = (1..=NEIGHBOURS).flat_map(move |distance| [Some(line + distance), line.checked_sub(distance)]);
+        around.flatten().filter(move |&near| self.function(near).map(|function| function.offset) == function)
     }
 
     pub fn is_test(&self, line: usize) -> bool {

@@ -95,7 +95,7 @@ pub const SIGNALS: &[Signal] = &[
          ^validates"),
     row(Data, Plain, Subject, Code, "migrates stored data", "migrate, run migration*, apply migration*, backfill"),
     row(Data, Plain, Touched, Code, "changes a stored schema",
-        "= models . … field (, models . foreign key (, = db . column (, = column (, mapped column (, @ column, \
+        "= models . … field (, = peewee . … field (, = fields . … field (, models . foreign key (, = db . column (, = column (, mapped column (, @ column, \
          @ entity, op . drop, op . alter column, op . add column, schema : : table, schema : : drop, \
          schema . alter table, create object store (, delete object store (, schema version =, format version =, \
          db version =, database version =, storage version =, auto migrate ("),
@@ -124,6 +124,8 @@ pub const SIGNALS: &[Signal] = &[
         "fsync (, fsync sync (, fdatasync (, . sync all (, os . replace (, transaction . atomic, begin transaction, \
          . rollback (, . begin tx (, with … . conn :, with conn :, . transaction (, . atomic (, write file atomic, \
          atomic write"),
+    row(Data, Plain, Touched, Anywhere, "changes how writes are kept whole",
+        "journal mode, pragma synchronous, pragma foreign keys, isolation level, on delete"),
     row(Data, Plain, Counted, Code, "moves money",
         "charges . create (, charge . create (, refunds . create (, refund . create (, payment intents . create (, \
          payment intent . create (, transfers . create (, payouts . create ("),
@@ -134,7 +136,7 @@ pub const SIGNALS: &[Signal] = &[
          accept invalid hostnames, unverified context, hostname verifier, trust manager, trust all, \
          certificate validation callback, custom validation callback, sslmode, verify mode, cert reqs"),
     row(Security, Grave, Added, Code, "runs text as code",
-        "^eval (, ^exec ( compile, new function (, run in new context (, run in this context (, instance eval (, \
+        "^eval (, ^exec ( compile, ^exec ( … globals, new function (, run in new context (, run in this context (, instance eval (, \
          class eval (, create function ( $"),
     row(Security, Grave, Counted, Code, "deserialises unsafely",
         "pickle . load, pickle . loads, marshal . load, marshal . loads, yaml . unsafe load, \
@@ -192,6 +194,12 @@ pub const SIGNALS: &[Signal] = &[
          max header size, max payload, body limit, max content length, header re, header value re, header regex, \
          allowed extensions, allowed schemes, allowed protocols, allowed commands, allowed paths, blocked hosts, \
          blocked commands"),
+    row(Security, Plain, Counted, Anywhere, "changes a limit on input",
+        "limit exceeded, size exceeded, depth exceeded, error ( … too large, error ( … too many, error ( … too deep, \
+         entity too large, payload too large"),
+    row(Security, Plain, Touched, Code, "changes a limit on input",
+        "max depth, depth limit, recursion limit, max form, max parts, max memory size, max message size, \
+         max frame size, max file size, max redirects, max buffer size, allow prototypes"),
     row(Security, Context, Inside, Code, "changes a guard", "escape, quote arg, quote path"),
     row(Security, Plain, Counted, Anywhere, "changes a guard",
         "includes ( . . ), contains ( . . ), starts with ( . . ), startswith ( . . ), has prefix ( … . . ), \
@@ -224,15 +232,18 @@ pub const SIGNALS: &[Signal] = &[
          parallel . for, task . run (, task . when all, new worker (, worker threads, ^go # … (, wait group, \
          errgroup, dispatch queue, task . detached, global scope . launch, dispatchers ., launch {, promise . all (, \
          promise . all settled (, promise . race (, run in thread (, run worker (, . workers (, \
-         p limit (, thread local, unsafe impl … send, unsafe impl … sync"),
+         p limit (, executor . submit (, pool . submit (, os . fork (, at fork (, thread local, unsafe impl … send, unsafe impl … sync"),
     row(Concurrency, Plain, Counted, Code, "changes channels or atomics",
-        "^chan, mpsc, oneshot, crossbeam, select !, ^select {, blocking queue, concurrent hash map, \
+        "^chan, mpsc, oneshot, crossbeam, ^select !, : select !, ^select {, blocking queue, concurrent hash map, \
          concurrent dictionary, atomic bool, atomic boolean, atomic usize, atomic u32, atomic u64, atomic i32, \
          atomic i64, atomic ptr, atomic integer, atomic long, atomic reference, atomic . add, atomic . load, \
          atomic . store, std : : atomic, atomics ., interlocked ., ^volatile, shared array buffer, count down latch"),
     row(Concurrency, Plain, Touched, Code, "changes an atomic operation",
         "compare exchange, compare and swap, compare and set, fetch add, fetch sub, ordering : : relaxed, \
          ordering : : acquire, ordering : : release, ordering : : acq rel, seq cst, memory order, select for update"),
+    row(Concurrency, Plain, Subject, Code, "changes what runs at the same time",
+        "concurrency, concurrent, concurrently, parallelism, thread safe, threadsafe, after fork, acquire lock, \
+         release lock, try lock"),
     row(Concurrency, Plain, Touched, Capitals, "changes locking", "for update, lock table, skip locked"),
     row(Concurrency, Context, Within(PARALLELISM), Code, "changes what runs at the same time",
         "lock ., locks, locked, acquire, release (, thread, threads, concurrency, pending, in flight, . wait (, \
@@ -240,7 +251,7 @@ pub const SIGNALS: &[Signal] = &[
 ];
 
 /// Hints with everyday meanings. Two of them do not support each other.
-pub const VAGUE: &str = "token tokens session role roles scope scopes signature ttl";
+pub const VAGUE: &str = "token tokens session role roles scope scopes signature ttl expir*";
 
 const ACCESS: &str = "auth, authn, authz, authenticat*, authoriz*, security, login, logout, signin, sign in, \
     password, passwords, permission, permissions, oauth, jwt, credential*, secrets, acl, rbac, policies, guards, \
@@ -268,17 +279,23 @@ pub const REMARKS: [(Item, &str, &str); 4] = [
         "path traversal, directory traversal, zip slip, command injection, shell injection, sql injection, \
          header injection, argument injection, code injection, xss, ssrf, redos, prototype pollution, open redirect, \
          denial of service, smuggling, spoof*, attacker, attackers, malicious, untrusted, vulnerability, \
-         timing attack, privilege escalation, for security"),
+         timing attack, privilege escalation, for security, security risk, security issue, bypass*, exploit*, \
+         memory exhaustion, resource exhaustion, leak* … credential*, leak* … secret*, leak* … token"),
     (Concurrency, "answers a race that its comment names",
         "race condition, race conditions, data race, a race, race with, races with, race between, racy, deadlock*, \
-         toctou, thread safe, thread safety"),
-    (Data, "guards against a loss that its comment names", "data loss, lose data, losing data, data corruption"),
+         toctou, thread safe, thread safety, concurren*, another thread, other threads, another process, forked"),
+    (Data, "guards against a loss that its comment names", 
+        "data loss, lose data, losing data, corrupt*, destructive, irreversibl*, clobber*"),
 ];
 
 /// Calls that hand their first argument to a shell. They are a risk when that argument is put together at run time.
 pub const SHELLS: &str = "command = sprintf (, cmd = sprintf (, os . system (, os . popen (, ^system (, ^popen (, \
     ^exec (, exec sync (, exec async (, process . exec (, this . exec (, shell . exec (, execa command (, \
     exec promise (, runtime ( ) . exec (, getoutput (, sh … - c, bash … - c";
+
+/// Calls that hand their first argument to a database. They are a risk when that argument is put together at run time.
+pub const QUERIES: &str = ". execute (, . executemany (, . executescript (, . execute batch (, . query raw, . execute raw, \
+    . raw query (, . execute query (, . execute update (, db . query (, db . exec (, conn . query (, pool . query (";
 
 /// Lines that declare a command-line flag, a route or a stored name in their first string.
 pub const DECLARATIONS: [(&str, &str); 4] = [

@@ -109,5 +109,11 @@ fn result(rest: &str, dialect: Dialect) -> String {
 
 /// Without spaces, or the words and lifetimes that change nothing for a caller.
 fn squeezed(text: &str) -> String {
-    text.replace("<'_>", "").replace("dyn ", "").replace("interface{}", "any").split_whitespace().collect()
+    let text = text.replace("<'_>", "").replace("dyn ", "").replace("interface{}", "any");
+    // `fs::File` and `File` are one type.
+    let unqualified = text.split_inclusive("::").map(|part| match part.strip_suffix("::") {
+        Some(path) => path.trim_end_matches(|c: char| c.is_lowercase() || c.is_numeric() || c == '_'),
+        None => part,
+    });
+    unqualified.flat_map(str::split_whitespace).collect()
 }
