@@ -152,7 +152,7 @@ pub fn rules(global: &Global, RulesArguments { scan: arguments, rule }: &RulesAr
 pub fn drift(global: &Global, arguments: &DriftArguments) -> Result<Answer> {
     let (facts, change) = global.open()?.measured()?;
     let (state, spec) = (&facts.state, &facts.state.feature.spec);
-    let is_subject = |path: &String| [&spec.prd.path, &spec.plan.path, &spec.briefing.path].contains(&path);
+    let is_subject = |path: &String| *path == spec.briefing.path || spec.requirement_paths().contains(path);
     if let Some(fault) = state.faults.iter().find(|fault| is_subject(&fault.file)) {
         return Err(fault.clone().into());
     }
@@ -163,7 +163,7 @@ pub fn drift(global: &Global, arguments: &DriftArguments) -> Result<Answer> {
         json!({"feature": state.slug(), "stage": arguments.stage, "applicable": spec.is_applicable, "findings": findings}),
     );
     print_findings(&mut answer, &findings);
-    let scope = if spec.is_applicable {
+    let scope = if spec.is_applicable || spec.openspec.is_some() {
         format!("in {}", state.slug())
     } else {
         format!("in {}, which has no plan to drift from", state.slug())
