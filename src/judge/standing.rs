@@ -18,14 +18,17 @@ pub struct Standing {
     /// Its size at the base, if it was too big then and is bigger now.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grew_from: Option<u32>,
-    /// Who let this tamper finding stand, and why.
+    /// It was imported, and its file has been edited since.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_stale: bool,
+    /// Who let this tamper or imported finding stand, and why.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accepted: Option<String>,
 }
 
 impl Standing {
     pub fn new(finding: Finding, introduced: bool) -> Self {
-        Self { finding, introduced, blocking: false, is_debt: false, grew_from: None, accepted: None }
+        Self { finding, introduced, blocking: false, is_debt: false, grew_from: None, is_stale: false, accepted: None }
     }
 
     pub fn of_drift(finding: Finding) -> Self {
@@ -55,7 +58,8 @@ impl Standing {
     pub fn aside(&self) -> &'static str {
         match self {
             _ if self.accepted.is_some() => "accepted",
-            _ if matches!(self.finding.scan, Scan::Drift | Scan::Tamper) => self.finding.scan.word(),
+            _ if self.is_stale => "stale",
+            _ if matches!(self.finding.scan, Scan::Drift | Scan::Tamper | Scan::Imported) => self.finding.scan.word(),
             _ if self.has_grown() => "grew",
             Self { is_debt: true, .. } => "debt",
             Self { introduced: true, .. } => "new",

@@ -6,7 +6,7 @@ use crate::base::fault::Fault;
 use crate::base::keyword::keywords;
 
 keywords! {
-    pub enum Scan { Rules = "rules", Audit = "audit", Drift = "drift", Tamper = "tamper" }
+    pub enum Scan { Rules = "rules", Audit = "audit", Drift = "drift", Tamper = "tamper", Imported = "imported" }
 }
 
 keywords! {
