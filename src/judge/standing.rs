@@ -49,6 +49,11 @@ impl Standing {
         format!("{} {}", self.place(), self.finding.message).trim_start().to_owned()
     }
 
+    /// Whether the person may let it stand, with a reason.
+    pub fn can_be_accepted(&self) -> bool {
+        self.accepted.is_none() && matches!(self.finding.scan, Scan::Tamper | Scan::Imported)
+    }
+
     /// Debt that this change has made bigger.
     pub fn has_grown(&self) -> bool {
         self.is_debt && (self.introduced || self.grew_from.is_some())
