@@ -49,7 +49,9 @@ impl Engine {
     pub fn remember(&mut self) -> Result<(), Fault> {
         let state = self.state();
         let would_move = matches!(state.base.origin, BaseOrigin::Unanchored | BaseOrigin::RemoteTip(_))
-            || state.head.commit.is_none();
+            || state.head.commit.is_none()
+            // Once it is archived, only the base tells that it is still the work in hand.
+            || (state.base.origin == BaseOrigin::FeatureStart && state.feature.spec.openspec.is_some());
         let base = RememberedBase::new(state.base.commit, false);
         let branch = state.head.branch.as_deref();
         if would_move && branch.is_some() && self.personal.base(branch)?.as_ref() != Some(&base) {

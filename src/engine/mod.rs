@@ -13,6 +13,7 @@ pub mod evidence;
 mod examine;
 mod job;
 mod journal;
+mod openspec;
 mod person;
 mod reader;
 mod requests;
@@ -169,7 +170,9 @@ impl Engine {
     }
 
     pub fn invalidate(&mut self, dirty: Dirty) {
-        let is_state_path = |path: &RawPath| *path == RawPath::default() || is_state(&path.text());
+        let is_state_path = |path: &RawPath| {
+            *path == RawPath::default() || is_state(&path.text()) || crate::project::openspec::holds(&path.text())
+        };
         if dirty.outside || dirty.paths.iter().any(is_state_path) {
             self.state = None;
         }

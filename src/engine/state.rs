@@ -41,7 +41,8 @@ impl Engine {
         let layout = Layout::at(self.repo.root());
         setting_faults.extend(layout.shadowed());
         let head = self.repo.head();
-        let catalog = Catalog::load(&layout, &mut faults);
+        let mut catalog = Catalog::load(&layout, &mut faults);
+        self.activate_openspec(&mut catalog, &layout, &head);
         let active = catalog.active.clone().unwrap_or_else(|| Slug::of_branch(head.branch.as_deref()));
         let slug = self.feature.clone().unwrap_or_else(|| active.clone());
         let files = FeatureFiles { layout: &layout, slug: &slug };

@@ -44,8 +44,7 @@ impl Terms {
         let layout = files.layout;
         // A file that cannot be read is a fault where it is parsed.
         let text = |path: &String| layout.read_text(path).ok().flatten().unwrap_or_default().replace("\r\n", "\n");
-        let requirement_paths =
-            vec![spec.prd.path.clone(), spec.plan.path.clone(), files.in_plans("harness-contract.json")];
+        let requirement_paths = [spec.requirement_paths(), vec![files.in_plans("harness-contract.json")]].concat();
         let mut rules = ignore::WalkBuilder::new(layout.root.join(layout.state_path("rules")));
         let rules = rules.standard_filters(false).sort_by_file_name(Ord::cmp).build().flatten();
         let rules = rules.filter_map(|entry| Some(entry.path().strip_prefix(&layout.root).ok()?.to_str()?.to_owned()));

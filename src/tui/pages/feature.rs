@@ -45,7 +45,9 @@ pub fn overview(context: &Context, width: usize) -> Detail {
         [&progress.status, &progress.last_error].into_iter().flatten().cloned().collect::<Vec<_>>().join(" · "),
     );
     sheet.field("Base", format!("{}, {} ago", state.base, count(state.commits.len(), "commit")));
-    if feature.spec.tables.delivery.is_empty() && !feature.is_branch {
+    if let Some(change) = &feature.spec.openspec {
+        sheet.field("OpenSpec", &change.folder.path);
+    } else if feature.spec.tables.delivery.is_empty() && !feature.is_branch {
         sheet.field("Plan", "has no delivery table, so files cannot be set against phases");
     }
     sheet.heading("Timeline");
@@ -89,6 +91,9 @@ pub fn phase(context: &Context, phase: &Phase, width: usize) -> Detail {
         .filter(|row| phase_number(&row.phase.0) == phase.number && commands_in(&row.verification.0).is_empty());
     let prose: Vec<_> = prose.map(|row| row.verification.plain()).collect();
     sheet.field("Delivers", phase.capabilities.join(", ")).field("By hand", prose.join("\n"));
+    section(&mut sheet, "Tasks, as the agent ticked them", &phase.tasks, |sheet, task| {
+        sheet.hang(marks::outcome(if task.is_done { Outcome::Pass } else { Outcome::Unknown }), plain(&task.text));
+    });
     section(&mut sheet, "Planned files", &phase.files, |sheet, file| {
         let (outcome, word) = match file.state {
             FileState::Delivered if file.action == Some(Action::Retire) => (Outcome::Pass, "removed"),

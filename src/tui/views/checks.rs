@@ -100,7 +100,9 @@ impl Checks {
 
     fn add_phases(&mut self, context: &Context, checks: &[Check]) {
         let phases = phases::phases(&context.snapshot.facts);
-        let columns = cells(["Files", "Checks", "QA"].map(|name| say(Role::Faint, name)));
+        let has_tasks = context.state.feature.spec.openspec.is_some();
+        let columns =
+            cells([if has_tasks { "Tasks" } else { "Files" }, "Checks", "QA"].map(|name| say(Role::Faint, name)));
         self.rows.extend((!phases.is_empty()).then(|| Row { aside: columns, ..Row::heading("Phases") }));
         for phase in phases {
             let is_own = |check: &&Check| match (phase.number, &check.declared) {
@@ -113,7 +115,11 @@ impl Checks {
             let worst = own.iter().map(|check| check.status).min().map(marks::status);
             let tally = worst
                 .map_or(say(Role::Faint, "  –"), |(role, mark)| say(role, format!("{mark} {passing}/{}", own.len())));
-            let known = cells([marks::tally(phase.file_tally()), tally, marks::tally(phase.qa_tally())]);
+            let known = cells([
+                marks::tally(if has_tasks { phase.task_tally() } else { phase.file_tally() }),
+                tally,
+                marks::tally(phase.qa_tally()),
+            ]);
             let (role, mark, _) = marks::progress(phase.progress());
             let (key, text) =
                 (format!("phase {:?}", phase.number), say(role, mark).and(Role::Text, format!(" {}", phase.name())));

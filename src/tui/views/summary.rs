@@ -19,12 +19,8 @@ const FILES_NAMED: usize = 8;
 
 pub struct Summary;
 
-fn sources<'a>(context: &Context<'a>) -> Vec<(&'static str, &'a Source)> {
-    let spec = &context.state.feature.spec;
-    [("Briefing", &spec.briefing), ("PRD", &spec.prd), ("Plan", &spec.plan)]
-        .into_iter()
-        .filter(|(_, source)| source.text.is_some())
-        .collect()
+fn sources<'a>(context: &Context<'a>) -> Vec<(&'a str, &'a Source)> {
+    context.state.feature.spec.documents()
 }
 
 fn moved(context: &Context) -> Moved {
