@@ -102,8 +102,9 @@ impl Engine {
                 self.acting(state)?.record_baseline(&seen, &chosen, &standing)
             }
             HumanAct::Accept { subject, reason } => {
-                let item =
-                    inbox::items(&self.facts()).into_iter().find(|item| item.acceptable.as_ref() == Some(&subject));
+                let item = inbox::acceptable(&self.facts())
+                    .into_iter()
+                    .find(|item| item.acceptable.as_ref() == Some(&subject));
                 let title = item.ok_or_eyre("it changed while you were reading it; read it again")?.title;
                 let reason = filled(Some(reason)).ok_or_eyre("accepting it needs a reason")?;
                 self.acting(state)?.sign(state.slug(), Deed::Acceptance { subject, title: title.clone(), reason })?;

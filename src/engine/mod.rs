@@ -95,7 +95,8 @@ impl Engine {
         };
         let given_base = options.base.map(|name| resolve(&repo, &name).map(|commit| (name, commit))).transpose()?;
         let personal = Personal::of(&options.user.state, &repo);
-        let (agents, records, measurer) = Default::default();
+        let (agents, records) = Default::default();
+        let measurer = Measurer::new(&options.user);
         Ok(Self {
             repo,
             user: options.user,

@@ -135,7 +135,7 @@ impl Engine {
             escalations: Escalation::load_all(files, faults),
             is_branch: !feature.is_described_by(&spec),
             terms: Terms::load(files, &spec),
-            autopilot: Autopilot::load(files, faults),
+            autopilot: Autopilot::recall(files),
             plan_class,
             workflow,
             refused_for,

@@ -42,7 +42,7 @@ pub struct AcceptArguments {
 
 pub fn accept(global: &Global, AcceptArguments { item, reason }: AcceptArguments) -> Result<Answer> {
     let (person, mut engine) = (Person::present()?, global.open()?);
-    let open: Vec<_> = inbox::items(&engine.read_agents().facts())
+    let open: Vec<_> = inbox::acceptable(&engine.read_agents().facts())
         .into_iter()
         .filter_map(|item| Some((item.acceptable?, item.title)))
         .collect();

@@ -148,12 +148,22 @@ impl Item {
     }
 }
 
+/// What the person may let stand: Inbox items, and imported findings too slight to be one.
+pub fn acceptable(facts: &Facts) -> Vec<Item> {
+    items(facts)
+        .into_iter()
+        .filter(|item| item.acceptable.is_some())
+        .chain(super::evidence::undisposed(facts))
+        .collect()
+}
+
 pub fn items(facts: &Facts) -> Vec<Item> {
     let mut items = of_person::items(facts);
     items.extend(of_agent::items(facts));
     items.extend(of_transcripts::items(facts));
-    let others = [super::checks::items, super::verifiers::items, super::autopilot::items, super::evidence::items];
+    let others = [super::checks::items, super::verifiers::items, super::evidence::items];
     items.extend(others.into_iter().flat_map(|items| items(facts)).filter(|item| item.is_open(&facts.state)));
+    items.extend(super::autopilot::stuck(facts, &items).filter(|item| item.is_open(&facts.state)));
     // A waiting agent closes no gate, yet nothing moves until it is answered.
     items.sort_by_key(|item| (item.owner, item.blocks.is_none() && item.kind != Kind::Waiting, item.kind));
     items
