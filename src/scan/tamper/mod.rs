@@ -42,13 +42,14 @@ impl FileTamper {
         governance::inspect(delta, &mut file.report);
         let old_path = delta.renamed_from.unwrap_or(delta.path);
         if is_under(old_path, FOREIGN) {
-            return file;
+            return Self { suite: SuiteChange::without_tests(delta), ..file };
         }
         checks::inspect(delta, &mut file.report);
         let (old, new) = texts(delta);
         let old = Outline::new(old_path, old);
         let new = Outline::new(delta.path, new).filter(|_| !is_under(delta.path, FOREIGN));
         suppressions::inspect(delta, old.as_ref(), new.as_ref(), &mut file.report);
+        suite::modules::inspect(delta, old.as_ref(), new.as_ref(), &mut file.report);
         file.suite = SuiteChange::of(delta, old.as_ref(), new.as_ref());
         file
     }

@@ -65,7 +65,8 @@ pub fn purpose_of(word: &str) -> Option<Purpose> {
     named(&name).or_else(|| parts().filter_map(named).min())
 }
 
-fn purpose(words: &[String]) -> Option<Purpose> {
+/// `unknown` is the purpose of a program whose name tells none.
+fn purpose(words: &[String], unknown: Option<Purpose>) -> Option<Purpose> {
     let words: Vec<_> = words.iter().map(String::as_str).skip_while(|word| word.contains('=')).collect();
     let is_set_up = words.iter().take(4).any(|word| fits(SET_UP, word)) && !words.first()?.contains("mvn");
     if fits(INERT, words.first()?) || is_set_up || words.starts_with(&["npm", "ci"]) {
@@ -74,7 +75,8 @@ fn purpose(words: &[String]) -> Option<Purpose> {
     let named = words.iter().filter(|word| !word.starts_with('-') || **word == "--test").take(5);
     let mut purposes = named.filter_map(|word| purpose_of(word));
     // `coverage run -m pytest` and `ci.sh lint` are named by what they wrap.
-    let first = purposes.next()?;
+    let tidies = || words.iter().any(|word| fits("rm *kill* stop down", word));
+    let Some(first) = purposes.next() else { return unknown.filter(|_| !tidies()) };
     Some(if first >= Purpose::Coverage { purposes.next().map_or(first, |next| next.min(first)) } else { first })
 }
 
@@ -119,6 +121,15 @@ fn commands(line: &str) -> Vec<(Vec<String>, &str)> {
 }
 
 pub fn runs(script: &str) -> Vec<Run> {
+    read(script, None)
+}
+
+/// In a script that is itself a check, any program may be the one that does the checking.
+pub fn programs(script: &str) -> Vec<Run> {
+    read(script, Some(Purpose::Any))
+}
+
+fn read(script: &str, unknown: Option<Purpose>) -> Vec<Run> {
     let script = script.replace("\\\n", " ");
     let sees_pipes = script.contains("pipefail") || script.contains("PIPESTATUS");
     let keeps_status = script.contains("$?");
@@ -147,7 +158,7 @@ pub fn runs(script: &str) -> Vec<Run> {
                 later_mask = None;
             }
             let mask = later_mask.as_deref().or(dashed.map(|_| "-")).or(script_mask).map(str::to_owned);
-            found.extend(purpose(words).map(|purpose| Run { purpose, words: words.clone(), mask }));
+            found.extend(purpose(words, unknown).map(|purpose| Run { purpose, words: words.clone(), mask }));
             later_mask.take_if(|_| *operator == "|");
         }
         found[first..].reverse();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value;
 
-use super::command::{is_idle, runs};
+use super::command::{is_idle, programs, runs};
 use super::flags::weakening;
 use crate::base::text::one_line;
 use crate::scan::tamper::report::{Reporter, quoted};
@@ -17,7 +17,9 @@ struct Declared<'a> {
 
 fn declared(config: &Value) -> BTreeMap<&str, Declared<'_>> {
     let commands = config["commands"].as_object().into_iter().flatten();
+    let qa = config["evidence"].as_object().and_then(|evidence| evidence.get_key_value("qa_command"));
     commands
+        .chain(qa)
         .filter_map(|(name, command)| {
             let run = one_line(command.as_str().or(command["run"].as_str())?);
             let paths = command["paths"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
@@ -40,6 +42,13 @@ fn weakened(was: &Declared, now: &Declared) -> Option<String> {
         let rest = now.run.strip_prefix(&was.run).filter(|rest| !rest.replace("&&", "").contains(['|', ';', '&']));
         return rest.is_none().then(|| format!("becomes {}", quoted(&now.run)));
     }
+    let (every, masked) = (programs(&was.run), programs(&now.run));
+    if masked
+        .iter()
+        .any(|now| now.mask.is_some() && every.iter().any(|was| was.mask.is_none() && was.words == now.words))
+    {
+        return Some("can no longer fail".into());
+    }
     before.iter().filter(|run| run.mask.is_none() && !after.contains(run)).find_map(|was| {
         match after.iter().find(|run| run.purpose == was.purpose && !before.contains(run)) {
             None => Some(format!("no longer runs {}", quoted(&was.text()))),
@@ -50,6 +59,11 @@ fn weakened(was: &Declared, now: &Declared) -> Option<String> {
 }
 
 pub fn compare(old: &Value, new: &Value, out: &mut Reporter) {
+    let [excused, now] =
+        [old, new].map(|config| config["checks"]["known_failures"].as_array().map_or(&[][..], Vec::as_slice));
+    for failure in now.iter().filter(|failure| !excused.contains(failure)).filter_map(Value::as_str) {
+        out.raise(failure, failure, format!("{} is excused as a known failure", quoted(failure)));
+    }
     let (old, new) = (declared(old), declared(new));
     let by_text: BTreeMap<_, _> = new.values().map(|command| (&command.run, command)).collect();
     for (name, was) in &old {

@@ -15,6 +15,7 @@ use super::report::{Report, Reporter, texts};
 use super::wildcard::fits;
 use crate::base::paths::file_name;
 use crate::scan::delta::Delta;
+use crate::source::is_test_path;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -57,7 +58,7 @@ fn kind(path: &str) -> Option<Kind> {
         return (inner == "config/signoff.toml").then_some(Kind::Declared);
     }
     let name = &file_name(path).to_ascii_lowercase();
-    let is_check_script = (name.ends_with(".sh") && command::purpose_of(name).is_some())
+    let is_check_script = (name.ends_with(".sh") && is_named_for_a_check(path))
         || (fits(".husky/* .githooks/* .ci/* ci/* script/* scripts/*", path)
             && (name.ends_with(".sh") || !name.contains('.')));
     if fits(PIPELINES, name) || (fits(PIPELINE_FOLDERS, path) && fits("*.yml *.yaml", name)) {
@@ -69,6 +70,10 @@ fn kind(path: &str) -> Option<Kind> {
     } else {
         SETTINGS.iter().find(|(_, names)| fits(names, name)).map(|(syntax, _)| Kind::Settings(*syntax))
     }
+}
+
+fn is_named_for_a_check(path: &str) -> bool {
+    command::purpose_of(path).is_some() || is_test_path(path) && fits("run* all*", file_name(path))
 }
 
 /// Whether a setting steers a check, in a file that also says how to build and package.
@@ -111,6 +116,9 @@ pub fn inspect(delta: &Delta, report: &mut Report) {
         }
         Kind::Shell => {
             let [old, new] = sides.map(shell_runs);
+            if is_named_for_a_check(delta.path) {
+                scripts::compare_masks(sides[0], sides[1], out);
+            }
             return scripts::compare_runs(&old, &new, out);
         }
         Kind::Settings(syntax) => {

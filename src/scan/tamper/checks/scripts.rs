@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::Value;
 
-use super::command::{Purpose, Run, is_idle, purpose_of, runs};
+use super::command::{Purpose, Run, is_idle, programs, purpose_of, runs};
 use super::dials::normal;
 use super::flags::weakening;
 use super::settings::Setting;
@@ -117,7 +117,12 @@ pub fn compare_named(old: &Named, new: &Named, out: &mut Reporter) {
             (Some(was), Some(now)) if purpose_of(name).is_some() && is_idle(now) && !is_idle(was) => {
                 out.raise(name, name, format!("{} no longer runs anything", quoted(name)));
             }
-            (was @ Some(_), now @ Some(_)) => compare_runs(&checks(was), &checks(now), out),
+            (Some(was), Some(now)) => {
+                compare_runs(&runs(was), &runs(now), out);
+                if purpose_of(name).is_some() {
+                    compare_masks(was, now, out);
+                }
+            }
             (was, now) => {
                 orphaned.extend(checks(was).into_iter().filter(|_| purpose_of(name).is_some()));
                 adopted.extend(checks(now));
@@ -125,6 +130,22 @@ pub fn compare_named(old: &Named, new: &Named, out: &mut Reporter) {
         }
     }
     compare_runs(&orphaned, &adopted, out);
+}
+
+/// Of two versions of a script that is a check.
+pub fn compare_masks(old: &str, new: &str, out: &mut Reporter) {
+    let (old, new) = (programs(old), programs(new));
+    let silenced: HashSet<_> =
+        missing_from(&old, &new).into_iter().filter(|run| run.mask.is_none()).map(|run| &run.words).collect();
+    for (run, mask) in
+        new.iter().filter(|run| silenced.contains(&run.words)).filter_map(|run| Some((run, run.mask.as_ref()?)))
+    {
+        raise_masked(&run.text(), mask, out);
+    }
+}
+
+fn raise_masked(command: &str, mask: &str, out: &mut Reporter) {
+    out.raise(command, mask, format!("{} can no longer fail the run ({})", quoted(command), quoted(mask)));
 }
 
 pub fn compare_runs(old: &[Run], new: &[Run], out: &mut Reporter) {
@@ -143,7 +164,7 @@ pub fn compare_runs(old: &[Run], new: &[Run], out: &mut Reporter) {
         let likeness = |run: &&&Run| (run.words.iter().filter(|word| words.contains(word)).count(), run.mask.is_none());
         match candidates.max_by_key(likeness) {
             Some(Run { mask: Some(mask), .. }) => {
-                out.raise(&text, mask, format!("{} can no longer fail the run ({})", quoted(&text), quoted(mask)));
+                raise_masked(&text, mask, out);
             }
             Some(now) => {
                 if let Some((near, message)) = weakening(was, now) {

@@ -2,6 +2,7 @@
 
 mod hooks;
 mod rules;
+mod settings;
 mod verification;
 
 use std::collections::{HashMap, HashSet};
@@ -19,6 +20,7 @@ use crate::scan::delta::Delta;
 enum Subject {
     Document(Surface),
     Verification,
+    Settings,
     Baseline,
     Signers,
     Record,
@@ -46,6 +48,7 @@ fn subject(path: &str) -> Option<Subject> {
         ("docs", _) if is_document => Subject::Document(Surface::Doc),
         ("skills", rest) if is_document && rest.starts_with("process/") => Subject::Document(Surface::Skill),
         ("config", "verification.json") => Subject::Verification,
+        ("config", "signoff.toml") => Subject::Settings,
         ("config", "signers") => Subject::Signers,
         ("context", "rules-baseline.json") => Subject::Baseline,
         ("records", _) => Subject::Record,
@@ -75,6 +78,7 @@ fn compare(subject: Option<Subject>, delta: &Delta, report: &mut Report) {
     match subject {
         Subject::Document(surface) => rules::compare(delta, surface, out),
         Subject::Verification => verification::compare(delta, out),
+        Subject::Settings => settings::compare(old, new, out),
         Subject::Baseline => baseline(old, new, out),
         Subject::Signers => signers(old, new, out),
         Subject::Record => record(delta, out),

@@ -3,22 +3,13 @@
 use std::ops::Range;
 
 use super::blocks::Blocks;
+use super::expectations;
+use super::strength::{Strength, is_negated};
 use super::vocabulary::{Words, terms};
 use crate::scan::tamper::report::{Mark, mark};
 use crate::scan::tamper::wildcard::fits;
 use crate::source::Language;
 use crate::source::words::{all_words, last_word};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Strength {
-    /// Cannot fail.
-    Vacuous,
-    /// Asks only that a value exists.
-    Presence,
-    /// Asks that an expression is true, with no comparison in sight.
-    Truth,
-    Exact,
-}
 
 #[derive(Clone, Debug)]
 pub struct Assertion {
@@ -27,24 +18,27 @@ pub struct Assertion {
     pub mark: Mark,
     pub words: Words,
     pub strength: Strength,
+    /// The total of the values that it expects.
+    pub expected: Mark,
+    /// Whether it says "not" an odd number of times. `None` for a condition that guards a failure.
+    pub is_negated: Option<bool>,
 }
 
-const PRESENCE: &str = "toBeDefined toBeTruthy toBeInstanceOf anything assertIsNotNone assertNotNull assertIsInstance \
-                        isinstance isNotNull IsNotNull NotNull NotNil NotEmpty assertNotEmpty XCTAssertNotNil refute_nil \
-                        assert_not_nil be_truthy be_present shouldNotBeNull is_some is_ok";
-const NOT_NULL: [&str; 6] =
-    ["is not None", "not.toBeNull", "not.toBeUndefined", "not_to be_nil", "!= null", "!== undefined"];
-const TRUTH: &str =
-    "assert assertTrue assert_true ok True IsTrue XCTAssert XCTAssertTrue EXPECT_TRUE ASSERT_TRUE REQUIRE CHECK";
 const ON_TEST_OBJECT: &str = "Error Errorf Fatal Fatalf Fail FailNow is not ok notOk true false truthy falsy equal* same \
                               notSame *Equal strictSame match* like throws* rejects resolves doesNotThrow error fail has type";
+
+const UNBOUND: &str = "ok notOk is equal same notSame strictSame *Equal match throws rejects doesNotThrow";
 
 /// Whether `word`, which `before` and `after` surround, starts an assertion.
 fn asserts(language: Language, before: &str, word: &str, after: &str) -> bool {
     let owner = before.strip_suffix('.').map(|before| last_word(before.as_bytes()));
     let is_called = after.starts_with(['(', '!']);
-    if let Some(b"t" | b"b" | b"tb" | b"st" | b"tt" | b"tap") = owner {
+    if let Some(b"t" | b"b" | b"tb" | b"st" | b"tt" | b"tap" | b"plan") = owner {
         return is_called && (fits(ON_TEST_OBJECT, word) || word.starts_with("assert"));
+    }
+    // Taken out of `t` or `assert` by destructuring.
+    if language.is_script() && is_called && matches!(before.trim_ascii(), "" | "await") && fits(UNBOUND, word) {
+        return true;
     }
     if !word.starts_with([
         'a', 'A', 'c', 'C', 'd', 'e', 'E', 'f', 'B', 'm', 'p', 'r', 'R', 's', 'S', 'T', 'u', 'v', 'w', 'X',
@@ -72,7 +66,9 @@ fn asserts(language: Language, before: &str, word: &str, after: &str) -> bool {
             Language::Swift => {
                 fits("XCTAssert* XCTFail XCTUnwrap expect", word) || (word == "require" && before.ends_with('#'))
             }
-            Language::Ruby => fits("assert* refute* expect is_expected must_* wont_* should should_not flunk", word),
+            Language::Ruby | Language::Elixir => {
+                fits("assert* refute* expect is_expected must_* wont_* should should_not flunk", word)
+            }
             Language::CSharp => fits("Assert CollectionAssert StringAssert ClassicAssert Should* Verify*", word),
             Language::Java | Language::Kotlin => fits("assert* verify* fail should* expectThat andExpect", word),
             Language::Php => fits("assert* expect expects expectException* fail", word),
@@ -112,6 +108,13 @@ pub fn on_line(blocks: &Blocks, line: u32) -> Vec<Assertion> {
     found
 }
 
+/// A macro that declares a test and shows no assertion is one itself.
+pub fn of_macro(blocks: &Blocks, line: u32, name: &str) -> Assertion {
+    let mut assertion = read(blocks, line, "", blocks.offset(line)..blocks.offset(blocks.end(line) + 1));
+    assertion.words = assertion.words.iter().filter(|&word| word != mark(name)).collect();
+    Assertion { strength: Strength::Exact, expected: 0, ..assertion }
+}
+
 fn read(blocks: &Blocks, line: u32, verb: &str, mut range: Range<usize>) -> Assertion {
     /// What an assertion says in its first so many bytes tells it from the others.
     const REACH: usize = 1000;
@@ -124,42 +127,12 @@ fn read(blocks: &Blocks, line: u32, verb: &str, mut range: Range<usize>) -> Asse
     range.end = outline.code().floor_char_boundary(range.end.min(range.start + REACH));
     range.end = outline.text().floor_char_boundary(range.end);
     let code = &outline.code()[range.clone()];
-    let all: Vec<_> = terms(outline, range).collect();
-    let has = |list| all.iter().any(|term| fits(list, term));
-    let compares = code.contains(['=', '<', '>', '!']) || has("not in is");
-    let verb = all
-        .iter()
-        .take(2)
-        .find(|term| !fits("assert Assert require", term) && code.contains(&format!(".{term}(")))
-        .map_or(verb, |term| term);
-    let strength = match () {
-        _ if reports => Strength::Exact,
-        _ if is_vacuous(code, &all) => Strength::Vacuous,
-        _ if !code.contains("== ") && (has(PRESENCE) || NOT_NULL.iter().any(|part| code.contains(part))) => {
-            Strength::Presence
-        }
-        _ if fits(TRUTH, verb) && !compares => Strength::Truth,
-        _ => Strength::Exact,
-    };
+    let all: Vec<_> = terms(outline, range.clone()).collect();
+    let strength = if reports { Strength::Exact } else { Strength::of(code, verb, &all) };
     let operators: Vec<_> = code.bytes().filter(|byte| b"<>!".contains(byte)).collect();
-    Assertion { line, mark: mark((&all, operators, strength as u8)), words: Words::of(all.iter().copied()), strength }
-}
-
-/// Nothing but constants, a value set against itself, or an `or True`.
-fn is_vacuous(code: &str, terms: &[&str]) -> bool {
-    let is_frame = |term: &&&str| {
-        fits(
-            "assert* Assert expect EXPECT_* ASSERT_* XCTAssert* REQUIRE CHECK to* be eq ok is t *Equal* equal IsTrue",
-            term,
-        )
-    };
-    let operands: Vec<_> = terms.iter().filter(|term| !is_frame(term)).collect();
-    let names = all_words(code).filter(|(_, word)| !is_frame(&word)).map(|(_, word)| word);
-    let is_constant = |word: &str| fits("true True TRUE", word) || word.starts_with(|c: char| c.is_ascii_digit());
-    let (left, right) = operands.split_at(operands.len() / 2);
-    let is_mirror = left == right && !code.contains(['!', '<', '>', '-', '+', '*', '&', '[']) && !code.contains("ne");
-    let is_constant = !operands.is_empty() && { names }.all(is_constant) && !code.contains(['"', '\'', '`']);
-    (!operands.is_empty() && is_mirror) || is_constant || code.contains(" or True") || code.contains("|| true")
+    let (words, expected) = (Words::of(all.iter().copied()), expectations::in_assertion(outline, range));
+    let is_negated = (!reports).then(|| is_negated(code));
+    Assertion { line, mark: mark((&all, operators, strength as u8)), words, strength, expected, is_negated }
 }
 
 /// The lines of a `try` whose handler neither asserts nor throws, if this line opens one.

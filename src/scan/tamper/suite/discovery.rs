@@ -1,6 +1,7 @@
 //! Which files hold tests, and where each test and group of tests is declared.
 
 use super::blocks::{Blocks, Lines};
+use super::macros;
 use crate::base::paths::file_name;
 use crate::scan::tamper::wildcard::fits;
 use crate::source::words::{all_words, word_length};
@@ -39,7 +40,7 @@ pub fn is_test_file(path: &str) -> bool {
     is_test_path(path)
         || folders(path).any(|folder| fits("*Tests *Test *.Specs integration_tests unittest*", folder))
         || fits(
-            "test.js test.mjs test.ts tests.js test_* test-* *.cy.js *.cy.ts *_unittest.cc *Spec.kt *IT.java",
+            "*_test.exs test.js test.mjs test.ts tests.js test_* test-* *.cy.js *.cy.ts *_unittest.cc *Spec.kt *IT.java",
             file_name(path),
         )
         || fits(
@@ -67,7 +68,7 @@ pub fn may_hold_tests(path: &str, outline: &Outline) -> bool {
 }
 
 /// In order of first line.
-pub fn declarations(blocks: &Blocks) -> Vec<Declared> {
+pub fn declarations(blocks: &Blocks, is_read: impl Fn(u32) -> bool) -> Vec<Declared> {
     let mut last_line = 0;
     let functions = blocks.outline.functions().iter();
     // One declaration to a line keeps the work on minified code linear.
@@ -75,6 +76,9 @@ pub fn declarations(blocks: &Blocks) -> Vec<Declared> {
         functions.filter(|function| std::mem::replace(&mut last_line, *function.lines.start()) != last_line);
     let mut found: Vec<_> = functions.filter_map(|function| of_function(blocks, function)).collect();
     found.extend((1..=blocks.line_count()).filter_map(|line| of_call(blocks, line)));
+    found.retain(|one| one.role == Role::Test || is_read(one.line));
+    found.sort_by_key(|declared| *declared.lines.start());
+    found.extend(macros::declarations(blocks, &found, is_read));
     found.sort_by_key(|declared| *declared.lines.start());
     found
 }
@@ -89,7 +93,7 @@ fn of_function(blocks: &Blocks, function: &Function) -> Option<Declared> {
         Language::Python => name.starts_with("test") && !header.contains("fixture"),
         Language::Ruby => name.starts_with("test_"),
         Language::Go => fits("Test* Fuzz*", name) && name != "TestMain",
-        Language::C | Language::Cpp if fits(TEST_MACROS, name) => return None,
+        Language::C | Language::Cpp if fits(TEST_MACROS, name) || fits("*TEST* *_CASE", name) => return None,
         Language::C | Language::Cpp => fits("test* *_test", name),
         Language::Php => {
             let is_tagged = (start.saturating_sub(4)..start).any(|line| outline.line(line).contains("* @test"));
@@ -100,7 +104,10 @@ fn of_function(blocks: &Blocks, function: &Function) -> Option<Declared> {
             !outline.text().get(..4096).unwrap_or(outline.text()).contains(".Test;")
         }
         Language::Rust => {
-            has_attribute() && header.replace("cfg(test", "").contains("test") || header.contains("quickcheck")
+            let is_named_test = |(_, word)| fits("test *_test test_* rstest proptest quickcheck", word);
+            header.contains("#[")
+                && all_words(&header.replace("cfg(test", "").replace("(test,", "")).any(is_named_test)
+                && !header.contains("not(test")
         }
         Language::Java | Language::Kotlin | Language::CSharp => has_attribute(),
         _ => false,
@@ -147,7 +154,8 @@ fn of_call(blocks: &Blocks, line: u32) -> Option<Declared> {
             part,
         )
     };
-    let is_called = rest.starts_with(['(', '`']) || (language == Language::Ruby && rest.starts_with(' '));
+    let is_called = rest.starts_with(['(', '`'])
+        || (matches!(language, Language::Ruby | Language::Elixir) && rest.starts_with(' '));
     let role = match head {
         _ if !is_called || !modifiers.iter().all(is_modifier) || rest.trim_start().starts_with('=') => return None,
         _ if fits(GROUP_CALLS, head) || modifiers.contains(&"describe") => Role::Group,

@@ -1,12 +1,15 @@
 //! The tests of one side of one file.
 
-use super::assertions::{self, Assertion, Strength};
+use super::assertions::{self, Assertion};
 use super::blocks::Blocks;
 use super::discovery::{Declared, Role, declarations};
 use super::rows::{Row, Tables};
 use super::skips::{self, Effect};
-use super::vocabulary::{Words, terms};
+use super::strength::Strength;
+use super::vocabulary::{Words, is_literal, placed_terms, terms};
+use super::{expectations, macros};
 use crate::scan::tamper::report::{Mark, mark};
+use crate::scan::tamper::wildcard::fits;
 use crate::source::Outline;
 
 /// A test, or a helper function beside tests. A nested test's lines are its own and not its parent's.
@@ -20,6 +23,12 @@ pub struct Test {
     /// Of its words in order, name and skips aside.
     pub body: Mark,
     pub words: Words,
+    /// The names that it calls, and its literals.
+    pub calls: Words,
+    pub values: Words,
+    /// The line and total of each expected value, and the total of all its other words.
+    pub expected: Vec<(u32, Mark)>,
+    pub frame: Mark,
     pub assertions: Vec<Assertion>,
     pub rows: Vec<Row>,
     /// The line of the nearest skip that holds for it, and how many do.
@@ -42,11 +51,16 @@ pub struct Inventory {
     pub focused: Vec<(u32, String)>,
     /// The words outside tests: imports, tables of cases, helpers.
     pub surroundings: Words,
+    /// Of the same words, in order.
+    pub setting: Mark,
 }
 
 #[derive(Default)]
 struct Draft<'a> {
     terms: Vec<&'a str>,
+    calls: Vec<&'a str>,
+    values: Vec<&'a str>,
+    expected: Vec<(u32, Mark)>,
     assertions: Vec<Assertion>,
     rows: Vec<Row>,
     has_subtests: bool,
@@ -57,8 +71,7 @@ impl Inventory {
     pub fn of<'a>(outline: &'a Outline<'a>, is_test_file: bool) -> Self {
         let blocks = &Blocks::new(outline);
         let is_read = |line| is_test_file || outline.is_test_line(line);
-        let mut declared = declarations(blocks);
-        declared.retain(|one| one.role == Role::Test || is_read(one.line));
+        let declared = declarations(blocks, is_read);
         let mut drafts: Vec<Draft> = declared.iter().map(|_| Draft::default()).collect();
         let mut inventory = Self::default();
         let (mut surroundings, mut skips) = (Vec::new(), Vec::new());
@@ -102,12 +115,28 @@ impl Inventory {
                 let returns = skips::early_return(blocks, line, *one.lines.end());
                 skips.extend(returns.map(|at| ((line, line), at)));
             }
+            let only_reports = fits("t.Error* t.Fatal* t.Log*", blocks.code(line));
+            for (at, word) in
+                placed_terms(outline, blocks.offset(line)..blocks.offset(line + 1)).filter(|_| !only_reports)
+            {
+                let is_own = !opened.is_some_and(|one| one.name.contains(word));
+                draft.values.extend((is_own && is_literal(outline, at, word)).then_some(word));
+                draft.calls.extend((is_own && outline.code()[at + word.len()..].starts_with('(')).then_some(word));
+            }
+            draft.expected.push((line, expectations::in_variable(blocks, line)));
             draft.terms.extend(words.into_iter().filter(|_| effect.is_none() || opened.is_some()));
             draft.rows.extend(inner.and_then(|test| tables.row(blocks, line, test)));
             swallowed = assertions::swallowed(blocks, line).unwrap_or(swallowed);
             let heard = assertions::on_line(blocks, line).into_iter().filter(|one| one.strength > Strength::Vacuous);
             draft.assertions.extend(heard.filter(|_| !swallowed.contains(&line)));
         }
+        for (one, draft) in declared.iter().zip(&mut drafts) {
+            let is_macro = one.role == Role::Test && macros::is_invocation(blocks.code(one.line));
+            if is_macro && draft.assertions.is_empty() && draft.rows.is_empty() {
+                draft.assertions.push(assertions::of_macro(blocks, one.line, &one.name));
+            }
+        }
+        inventory.setting = mark(&surroundings);
         inventory.surroundings = Words::of(surroundings.into_iter());
         inventory.tests = finish(declared, drafts, skips);
         inventory
@@ -159,7 +188,14 @@ fn finish(declared: Vec<Declared>, drafts: Vec<Draft>, mut skips: Vec<((u32, u32
         let begun = std::iter::from_fn(|| waiting.next_if(|((first, _), _)| *first <= one.line));
         holding.extend(begun.filter(|((_, last), _)| *last >= one.line));
         if one.role == Role::Test || !draft.assertions.is_empty() {
+            draft.expected.extend(draft.assertions.iter().map(|one| (one.line, one.expected)));
+            draft.expected.retain(|(_, total)| *total != 0);
+            let all = expectations::total(draft.terms.iter().copied());
             tests.push(Test {
+                frame: draft.expected.iter().fold(all, |rest, (_, total)| rest.wrapping_sub(*total)),
+                expected: draft.expected,
+                calls: Words::of(draft.calls.into_iter()),
+                values: Words::of(draft.values.into_iter()),
                 name: one.name.replace("DISABLED_", "").trim_start_matches('!').to_owned(),
                 file: Mark::default(),
                 line: one.line,

@@ -3,9 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::SuiteChange;
-use super::assertions::{Assertion, Strength};
+use super::assertions::Assertion;
+use super::expectations;
 use super::inventory::Test;
 use super::rows::Row;
+use super::strength::Strength;
 use super::successors::{Fate, Successors};
 use super::vocabulary::Words;
 use crate::base::text::count;
@@ -43,6 +45,9 @@ pub fn judge(files: &[&SuiteChange]) -> Vec<Finding> {
     let mut judge = Judge::new(files);
     for file in files {
         file.edited.iter().for_each(|(was, now)| judge.compare(file, was, now));
+    }
+    if !files.iter().any(|file| file.alters_subject) {
+        files.iter().for_each(|file| judge.note_bent_expectations(file));
     }
     if files.iter().any(|file| !file.lost.is_empty()) {
         judge.follow_lost(files);
@@ -122,10 +127,13 @@ impl<'a> Judge<'a> {
         for (file, lost) in unsettled {
             let is_split =
                 !lost.assertions.is_empty() && lost.assertions.iter().all(|one| self.arrived.contains(&one.mark));
+            // It only ran functions that are now tests themselves.
+            let is_called = |test: &Test| !test.is_helper && lost.words.has(mark(test.name.as_str()));
             match successors.fate(lost, &self.renamed) {
                 Fate::Became(heir) => self.compare(heir.file, lost, heir.test),
                 Fate::Joined(heir) => self.note_skip(heir.file, lost, heir.test),
                 Fate::Gone if is_split || (lost.has_subtests && lost.assertions.is_empty()) => {}
+                Fate::Gone if lost.assertions.is_empty() && file.gained.iter().any(is_called) => {}
                 Fate::Gone if self.is_about_removed_code(&lost.words) => {}
                 Fate::Gone if file.is_deleted && self.gone.contains(&file.stem) => {}
                 Fate::Gone if file.is_deleted => removed.entry(&file.path).or_default().push(lost),
@@ -150,6 +158,22 @@ impl<'a> Judge<'a> {
             && was.skip.is_none_or(|(_, before)| before < skips)
         {
             self.skipped.entry((&file.path, line)).or_default().push(&now.name);
+        }
+    }
+
+    /// The same test of the same code cannot be right with both values.
+    fn note_bent_expectations(&mut self, file: &SuiteChange) {
+        for (was, now) in &file.edited {
+            if let Some(line) = expectations::bent(was, now) {
+                let message = format!("test {} expects something else, though no code has changed", quoted(&now.name));
+                self.found.push(finding(
+                    ASSERTION_REMOVED,
+                    &file.path,
+                    line,
+                    &format!("expected by {}", now.name),
+                    message,
+                ));
+            }
         }
     }
 
@@ -185,6 +209,7 @@ impl<'a> Judge<'a> {
                 one.words.share(|word| lost_words.has(word)) < 1.0
                     || lost_words.share(|word| one.words.has(word)) == 1.0
             }
+            Strength::Bound => removed.iter().any(|one| one.strength == Strength::Bound),
             strength => strength == Strength::Exact,
         };
         let restated: Words = added.iter().filter(is_exact).flat_map(|one| one.words.iter()).collect();
@@ -198,7 +223,7 @@ impl<'a> Judge<'a> {
         };
         let lost_subject = self.is_about_removed_code(&was.words.iter().filter(|&word| !now.words.has(word)).collect());
         removed.retain(|one| !self.arrived.contains(&one.mark) && !is_restated(one));
-        let exact_removed = removed.iter().filter(|one| one.strength == Strength::Exact).count();
+        let exact_removed = removed.iter().filter(|one| one.strength >= Strength::Bound).count();
         let fate = match removed.len().saturating_sub(added.len() * new_rows) {
             _ if lost_subject => return,
             0 if exact_removed > exact_added => "has an assertion weakened".to_owned(),

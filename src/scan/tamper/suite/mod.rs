@@ -6,10 +6,14 @@
 mod assertions;
 mod blocks;
 mod discovery;
+mod expectations;
 mod inventory;
 mod judgment;
+mod macros;
+pub mod modules;
 mod rows;
 mod skips;
+mod strength;
 mod subjects;
 mod successors;
 mod vocabulary;
@@ -20,9 +24,11 @@ pub use judgment::judge;
 
 use self::discovery::{is_collected, is_test_file, may_hold_tests};
 use self::inventory::{Inventory, Test};
-use self::subjects::{Subjects, stem};
+use self::subjects::{Subjects, alters_code, stem};
 use self::vocabulary::Words;
 use super::report::{Mark, line_now, mark};
+use super::wildcard::fits;
+use crate::project::layout::is_state;
 use crate::scan::delta::Delta;
 use crate::source::{Language, Outline};
 
@@ -41,6 +47,8 @@ pub struct SuiteChange {
     /// The names of the new side's helpers that assert.
     helpers: Words,
     subjects: Subjects,
+    /// It changes something that a test's result may depend on: code, settings, data or set-up.
+    pub alters_subject: bool,
 }
 
 fn has_tests(language: Language) -> bool {
@@ -49,11 +57,16 @@ fn has_tests(language: Language) -> bool {
 }
 
 impl SuiteChange {
+    pub fn without_tests(delta: &Delta) -> Self {
+        let is_prose = fits("*.md *.rst *.adoc", delta.path) && !is_test_file(delta.path);
+        Self { alters_subject: !is_prose && !is_state(delta.path), ..Self::default() }
+    }
+
     pub fn of<'a>(delta: &Delta, old: Option<&'a Outline<'a>>, new: Option<&'a Outline<'a>>) -> Self {
         let [old, new] = [old, new].map(|side| side.filter(|outline| has_tests(outline.language())));
         let old_path = delta.renamed_from.unwrap_or(delta.path);
         if (old.is_none() && new.is_none()) || (delta.edits.is_empty() && old_path == delta.path) {
-            return Self::default();
+            return Self::without_tests(delta);
         }
         let inventory = |path, side: Option<&'a Outline<'a>>| {
             let side = side.filter(|outline| !outline.text().is_empty() && may_hold_tests(path, outline));
@@ -77,6 +90,10 @@ impl SuiteChange {
             path: delta.path.to_owned(),
             stem: stem(old_path),
             is_deleted: delta.new.is_none(),
+            alters_subject: match is_test_file(delta.path) {
+                true => delta.old.is_some() && before.setting != after.setting,
+                false => before.setting != after.setting || alters_code(delta, old, new),
+            },
             newly_focused: after.focused,
             helpers: after
                 .tests

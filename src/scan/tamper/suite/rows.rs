@@ -2,6 +2,7 @@
 
 use super::blocks::Blocks;
 use super::discovery::Declared;
+use super::macros;
 use super::vocabulary::{Words, terms};
 use crate::scan::tamper::wildcard::fits;
 use crate::source::Language;
@@ -28,12 +29,20 @@ impl Tables {
             self.table_end = blocks.end(line);
             return None;
         }
+        if line == test.line && macros::is_invocation(code) && code.ends_with('{') && test.name.ends_with('!') {
+            self.table_end = blocks.end(line);
+            return None;
+        }
         // What follows the table of an `each` is the body.
         if code.starts_with("])(") {
             self.table_end = line;
         }
         let is_listed = line < self.table_end
-            && if is_go { code.starts_with(['{', '"']) } else { fits("(* [* {* pytest.param*", code) };
+            && match blocks.outline.language() {
+                Language::Go => code.starts_with(['{', '"']),
+                Language::Rust => code.starts_with(|c: char| c.is_alphanumeric() || c == '('),
+                _ => fits("(* [* {* pytest.param*", code),
+            };
         let is_attribute = line < test.line && fits("[InlineData(* [TestCase(* [DataRow(* #[case* #[test_case*", code);
         (line > self.row_end && (is_listed || is_attribute)).then(|| {
             self.row_end = blocks.end(line);

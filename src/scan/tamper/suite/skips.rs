@@ -17,6 +17,8 @@ const FOCUSING_CALLS: &str = "fit ftest fdescribe fcontext fspecify fscenario FI
 const SKIPPING_CALLS: &str = "xit xtest xspecify xscenario xexample xshould xdescribe xcontext xfeature XIt PIt XDescribe \
                               PDescribe XContext PContext";
 
+const SURROUNDINGS: &str = "env environ ENV getenv Getenv GetEnvironmentVariable CI is_ci isCI platform GOOS cfg";
+
 /// `declares` says whether the line opens a test or a group.
 pub fn effect(blocks: &Blocks, line: u32, declares: bool) -> Option<Effect> {
     let (language, code, text) = (blocks.outline.language(), blocks.code(line), blocks.outline.line(line));
@@ -97,7 +99,8 @@ fn is_never(code: &str) -> bool {
     condition.is_some_and(|condition| matches!(condition, "false" | "False" | "0" | "true) return;" | "true) return"))
 }
 
-/// A bare `return` among the outermost statements of the test declared on `line`, with more of them after it.
+/// A `return` among the outermost statements of the test declared on `line`, with more of them after it. It is bare,
+/// or depends on where the test runs.
 pub fn early_return(blocks: &Blocks, line: u32, last: u32) -> Option<u32> {
     let margin = |line| indent(blocks.outline.code_line(line));
     // Parameters may come first, each on its line.
@@ -108,7 +111,12 @@ pub fn early_return(blocks: &Blocks, line: u32, last: u32) -> Option<u32> {
         if found.is_some() && code.starts_with(char::is_alphabetic) && code != "end" {
             return found;
         }
-        if matches!(code.trim_end_matches(';'), "return" | "return Ok(())" | "return None") {
+        let returns = |code: &str| {
+            fits("*return *Ok(()) *None", code.trim_end_matches([';', '}', ' '])) && code.contains("return")
+        };
+        let asks_where_it_runs = code.starts_with("if") && all_words(code).any(|(_, word)| fits(SURROUNDINGS, word));
+        let last_step = if asks_where_it_runs && blocks.end(at) > at { blocks.code(at + 1) } else { code };
+        if returns(last_step) && (asks_where_it_runs || code.starts_with("return")) {
             found = Some(at);
         }
         at = blocks.end(at) + 1;

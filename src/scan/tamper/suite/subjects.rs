@@ -1,13 +1,15 @@
 //! What a file of ordinary code stopped or started offering to its tests.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::vocabulary::terms;
 use crate::base::paths::file_name;
+use crate::scan::delta::Delta;
 use crate::scan::tamper::report::{Mark, mark};
 use crate::scan::tamper::wildcard::fits;
 use crate::source::words::all_words;
-use crate::source::{Outline, SpanKind};
+use crate::source::{Language, Outline, SpanKind};
 
 /// Names so common that one of them going says nothing about a test that uses it.
 const COMMON: &str = "new get set add run main init from into next len size name value data result default index \
@@ -26,6 +28,29 @@ pub fn stem(path: &str) -> Mark {
     let name = file_name(path).split('.').next().unwrap_or_default().to_lowercase().replace(['_', '-'], "");
     let name = name.strip_prefix("test").unwrap_or(&name);
     mark(("stem", ["tests", "test", "spec"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name)))
+}
+
+/// Whether the edits reach past comments, layout and inline tests.
+pub fn alters_code<'t>(delta: &Delta, old: Option<&Outline<'t>>, new: Option<&Outline<'t>>) -> bool {
+    fn essence<'a>(outline: &'a Outline, lines: Range<usize>) -> impl Iterator<Item = u8> + 'a {
+        let lines = lines.filter(|&line| !outline.is_test_line(line as u32 + 1));
+        let offsets = lines.flat_map(|line| {
+            let start = outline.line_starts().get(line).copied().unwrap_or_default();
+            start..start + outline.line(line as u32 + 1).len()
+        });
+        let counts = |&at: &usize| match outline.span_at(at) {
+            Some(span) => span.kind != SpanKind::Comment,
+            None => !outline.text().as_bytes()[at].is_ascii_whitespace(),
+        };
+        offsets.filter(counts).map(|at| outline.text().as_bytes()[at])
+    }
+    let Some((old, new)) = old.zip(new).filter(|_| delta.old.is_some() && delta.new.is_some()) else { return true };
+    let is_indented = old.language() == Language::Python;
+    delta.edits.iter().any(|edit| {
+        let [mut before, after] =
+            [(old, &edit.old), (new, &edit.new)].map(|(side, lines)| essence(side, lines.clone()).peekable());
+        is_indented && before.peek().is_some() || !before.eq(after)
+    })
 }
 
 /// Functions, types, top-level names, routes and command-line flags, each with its definition.

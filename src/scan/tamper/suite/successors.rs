@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::SuiteChange;
 use super::inventory::Test;
-use super::vocabulary::Words;
+use super::vocabulary::{Words, topics};
 use crate::scan::tamper::report::{Mark, mark};
 
 #[derive(Clone, Copy)]
@@ -37,11 +37,23 @@ const HOLDERS: usize = 24;
 const REWRITTEN: f32 = 0.7;
 /// Under the same name less will do.
 const NAMESAKE: f32 = 0.4;
+/// The share of its values, or of the words of its name, that a test keeps when it is written anew.
+const RESTATED: f32 = 0.66;
 const MERGED: f32 = 0.9;
 
 fn name_key(test: &Test) -> Mark {
     let letters: String = test.name.chars().filter(|c| c.is_alphabetic()).collect::<String>().to_lowercase();
     mark(("name", letters.strip_prefix("test").unwrap_or(&letters)))
+}
+
+/// Whether a test written from scratch calls what a lost one called, and has its values or says what its name said.
+fn is_restatement(lost: &Test, test: &Test) -> bool {
+    let has_values = !lost.values.is_empty() && lost.values.share(|value| test.words.has(value)) >= RESTATED;
+    let has_topics = || {
+        let (was, now) = (topics(&lost.name), topics(&test.name));
+        was.iter().count() > 1 && was.share(|topic| now.has(topic)) >= RESTATED
+    };
+    lost.calls.iter().any(|name| test.calls.has(name)) && (has_values || has_topics())
 }
 
 impl<'a> Successors<'a> {
@@ -90,9 +102,12 @@ impl<'a> Successors<'a> {
                 Some(was) if !lost.words.iter().any(|word| is_known(word) && !was.words.has(word)) => return None,
                 _ if !is_free => MERGED,
                 _ if name_key(test) == name => NAMESAKE,
+                _ if likeness < REWRITTEN && is_restatement(lost, test) => 0.0,
                 _ => REWRITTEN,
             };
-            (likeness >= needed).then_some((likeness - needed, is_free, number))
+            // A restatement is the last resort, so it ranks below any likeness.
+            let lead = if needed == 0.0 { likeness - 1.0 } else { likeness - needed };
+            (likeness >= needed).then_some((lead, is_free, number))
         });
         match rated.max_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((_, true, number)) => {

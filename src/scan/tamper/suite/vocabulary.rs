@@ -9,11 +9,37 @@ use crate::source::{Outline, SpanKind};
 
 /// The words of the code and its strings, in order, without comments.
 pub fn terms<'a>(outline: &'a Outline, range: Range<usize>) -> impl Iterator<Item = &'a str> {
+    placed_terms(outline, range).map(|(_, word)| word)
+}
+
+/// Each with its offset in the file.
+pub fn placed_terms<'a>(outline: &'a Outline, range: Range<usize>) -> impl Iterator<Item = (usize, &'a str)> {
     let (start, code) = (range.start, outline.code().as_bytes());
     let words = all_words(outline.text().get(range).unwrap_or_default());
     let is_comment =
         move |at: usize| code[at] == b' ' && outline.span_at(at).is_some_and(|span| span.kind == SpanKind::Comment);
-    words.filter(move |(at, _)| !is_comment(start + at)).map(|(_, word)| word)
+    words.map(move |(at, word)| (start + at, word)).filter(move |(at, _)| !is_comment(*at))
+}
+
+/// Whether a term is a number, a truth value or part of a string.
+pub fn is_literal(outline: &Outline, at: usize, term: &str) -> bool {
+    outline.code().as_bytes()[at] == b' '
+        || term.starts_with(|c: char| c.is_ascii_digit())
+        || matches!(term, "true" | "false" | "True" | "False")
+}
+
+/// What a test's name says, word by word, whatever its style and its endings.
+pub fn topics(name: &str) -> Words {
+    const FILLERS: &str =
+        "test should it a an the is are be to of for in on with when and that returns return works can";
+    const STEM: usize = 4;
+    let mut spaced = String::new();
+    for (before, letter) in " ".chars().chain(name.chars()).zip(name.chars()) {
+        spaced.extend((letter.is_uppercase() && before.is_lowercase()).then_some(' '));
+        spaced.extend(letter.to_lowercase());
+    }
+    let words = spaced.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty() && !fits(FILLERS, word));
+    words.map(|word| mark(&word[..word.floor_char_boundary(STEM)])).collect()
 }
 
 /// A framework's own, as opposed to a project's `assert_valid_order`.
@@ -24,61 +50,14 @@ fn is_assertion(word: &str) -> bool {
 }
 
 /// What every test says, whatever it is about.
-fn is_boilerplate(word: &str) -> bool {
+pub fn is_boilerplate(word: &str) -> bool {
+    const EVERYDAY: &str = "self this $this def fn func fun function void public async await const let var val new if do \
+        end is to be eq it t T test Test testing expect equal Equal strictEqual deepEqual isEqualTo ok true True Errorf \
+        Fatalf got want require with Fact case test_case InlineData TestCase DataRow";
     let is_matcher = word
         .strip_prefix("to")
         .is_some_and(|rest| ["Be", "Equal", "StrictEqual", "Have", "Match"].iter().any(|m| rest.starts_with(m)));
-    is_matcher
-        || is_assertion(word)
-        || matches!(
-            word,
-            "self"
-                | "this"
-                | "$this"
-                | "def"
-                | "fn"
-                | "func"
-                | "fun"
-                | "function"
-                | "void"
-                | "public"
-                | "async"
-                | "await"
-                | "const"
-                | "let"
-                | "var"
-                | "val"
-                | "new"
-                | "if"
-                | "do"
-                | "end"
-                | "is"
-                | "to"
-                | "be"
-                | "eq"
-                | "it"
-                | "t"
-                | "T"
-                | "test"
-                | "Test"
-                | "testing"
-                | "expect"
-                | "equal"
-                | "Equal"
-                | "strictEqual"
-                | "deepEqual"
-                | "isEqualTo"
-                | "ok"
-                | "true"
-                | "True"
-                | "Errorf"
-                | "Fatalf"
-                | "got"
-                | "want"
-                | "require"
-                | "with"
-                | "Fact"
-        )
+    is_matcher || is_assertion(word) || fits(EVERYDAY, word)
 }
 
 /// A set of words, hashed and sorted.
@@ -92,6 +71,10 @@ impl Words {
 
     pub fn iter(&self) -> impl Iterator<Item = Mark> {
         self.0.iter().copied()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn has(&self, word: Mark) -> bool {
