@@ -125,7 +125,7 @@ pub const SIGNALS: &[Signal] = &[
          . rollback (, . begin tx (, with … . conn :, with conn :, . transaction (, . atomic (, write file atomic, \
          atomic write"),
     row(Data, Plain, Touched, Anywhere, "changes how writes are kept whole",
-        "journal mode, pragma synchronous, pragma foreign keys, isolation level, on delete"),
+        "journal mode, pragma synchronous, pragma foreign keys, isolation level =, on delete"),
     row(Data, Plain, Counted, Code, "moves money",
         "charges . create (, charge . create (, refunds . create (, refund . create (, payment intents . create (, \
          payment intent . create (, transfers . create (, payouts . create ("),
@@ -207,7 +207,7 @@ pub const SIGNALS: &[Signal] = &[
          error ( … path … outside, error ( … refusing to"),
     row(Security, Plain, Counted, Code, "changes file or process rights",
         "chmod, fchmod, chown, fchown, lchown, umask, setuid, setgid, seteuid, chroot, set permissions (, o nofollow, \
-         cloexec, initgroups, setgroups, getpwuid, 0o600, 0o700, 0o777"),
+         st ino, . ino ( ), follow symlinks =, cloexec, initgroups, setgroups, getpwuid, 0o600, 0o700, 0o777"),
     row(Security, Context, Hint(ACCESS), Keys, "changes sign-in or access logic",
         "password, passwd, secret, token, tokens, session, cookie, role, roles, permission, permissions, admin, \
          expir*, ttl, login, logout, signature, nonce, salt, scope, scopes, auth, allowlist, whitelist, denylist, \
@@ -246,7 +246,7 @@ pub const SIGNALS: &[Signal] = &[
          release lock, try lock"),
     row(Concurrency, Plain, Touched, Capitals, "changes locking", "for update, lock table, skip locked"),
     row(Concurrency, Context, Within(PARALLELISM), Code, "changes what runs at the same time",
-        "lock ., locks, locked, acquire, release (, thread, threads, concurrency, pending, in flight, . wait (, \
+        "^while, ^finally, lock ., locks, locked, acquire, release (, thread, threads, concurrency, pending, in flight, . wait (, \
          max workers, < -"),
 ];
 
@@ -263,7 +263,7 @@ const PARALLELISM: &str = "lock, locks, lockfile, filelock, mutex, semaphore, th
 /// Phrases that make a line harmless to the rows with this reason.
 #[rustfmt::skip]
 pub const HARMLESS: [(&str, &str); 5] = [
-    ("deletes files", "temp, tmp, tmpdir, tempdir, tmpfile, tempfile, scratch, socket"),
+    ("deletes files", "link . unlink, node . unlink, temp, tmp, tmpdir, tempdir, tmpfile, tempfile, scratch, socket"),
     ("changes a guard", "regex, regexp, reg exp, re . escape, escape default, escape debug, escape key, on escape, \
          handle escape, escape sequence*, escape code*, safe integer, safe area"),
     ("changes locking", "stdout, stderr, stdin"),

@@ -1,5 +1,6 @@
 //! `signoff.toml`, apart from its commands: what it asks of verifiers, evidence and the hook, and its risk paths.
 
+use crate::project::evidence::Need;
 use crate::project::settings::Settings;
 use crate::scan::tamper::report::{Reporter, quoted};
 
@@ -18,7 +19,13 @@ pub fn compare(old: &str, new: &str, out: &mut Reporter) {
     for folder in now.verifiers.writable.iter().filter(|folder| !was.verifiers.writable.contains(folder)) {
         out.raise(folder, folder, format!("verifiers may write to {}", quoted(folder)));
     }
-    for (key, before, after) in [("max_blocks", was.hook.max_blocks, now.hook.max_blocks)] {
+    if (was.evidence.audience, now.evidence.audience) == (Need::Required, Need::Optional) {
+        out.raise("audience", "audience", "audience evidence becomes optional".into());
+    }
+    for (key, before, after) in [
+        ("minimum_responses", was.evidence.minimum_responses.0, now.evidence.minimum_responses.0),
+        ("max_blocks", was.hook.max_blocks, now.hook.max_blocks),
+    ] {
         if after < before {
             out.raise(key, key, format!("`{key}` goes from {before} to {after}"));
         }
