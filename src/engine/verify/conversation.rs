@@ -82,9 +82,9 @@ impl Engine {
             also_writable: settings.writable.clone(),
         };
         let (temporary, confinement) = (&scratch.temporary(), Confinement::of(host));
-        let command = Invocation { host, model, folder, temporary, sandbox: &sandbox, confinement }.command();
+        let command = Invocation { host, model, folder, temporary, sandbox: &sandbox, confinement, cancel: &job.cancel }.command();
         let mut underway =
-            Underway::start(&state.layout, Work::Verifier, &launch.name, &format!("{host}.agent.jsonl"))?;
+            Underway::start(&state.layout, Work::Verifier, &launch.name, &hosts::launched::extension(host))?;
         let title = format!("{}: {}", state.slug(), launch.why);
         let opening = json!({
             "type": "signoff.launched", "at": Timestamp::now(), "folder": folder.to_string_lossy(), "name": launch.name,
@@ -116,9 +116,7 @@ impl Engine {
             format!("\n{}\n", json!({"type": "signoff.ended", "at": Timestamp::now(), "error": stopped})).as_bytes(),
         );
         underway.flush()?;
-        if job.cancel.is_set() {
-            bail!("it was cancelled");
-        }
+        job.proceed()?;
         let log = underway.running.log.clone();
         let runs = match hosts::read(&state.layout.root.join(&log)) {
             Ok(Document::Transcript(runs)) => runs,
@@ -136,9 +134,10 @@ impl Engine {
     }
 }
 
+/// The first of the errors that ended it. The others follow from that one.
 fn model_error(run: &Run) -> Option<String> {
-    let error = run.events.iter().rfind(|event| event.kind == Kind::Notice(Notice::Error));
-    error.filter(|_| run.state == State::Failed).map(|event| event.body.preview().to_owned())
+    let errors = run.events.iter().rev().take_while(|event| event.kind == Kind::Notice(Notice::Error));
+    errors.last().filter(|_| run.state == State::Failed).map(|event| event.body.preview().to_owned())
 }
 
 fn last_words(errors: &[u8]) -> String {

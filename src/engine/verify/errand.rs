@@ -8,6 +8,7 @@ use color_eyre::eyre::{OptionExt, Result, WrapErr};
 use jiff::Timestamp;
 
 use crate::base::redact::redact;
+use crate::base::text::listed;
 use crate::engine::{Engine, Job};
 use crate::judge::facts::{Change, Facts};
 use crate::judge::verifiers::Errand;
@@ -16,13 +17,11 @@ use crate::project::layout::is_state;
 use crate::project::verifiers::{Said, VerifierRun};
 use crate::run::verifier::{Confinement, Original, program};
 
-const FILES_NAMED: usize = 5;
-
 impl Engine {
     /// It records nothing. A verifier that cannot run, or whose word does not hold, is a run that says so.
     pub(super) fn run_errand(&mut self, errand: &Errand, job: &Job) -> Result<VerifierRun> {
         let launch = &errand.launch;
-        job.step(&format!("Running {launch}"))?;
+        job.step(&format!("Running {}", errand.title()))?;
         let (facts, change) = self.measured_afresh()?;
         let (layout, seal) = (&facts.state.layout, facts.seal().ok_or_eyre("the change has not been read")?);
         if let Err(missing) = program(launch.host) {
@@ -35,7 +34,7 @@ impl Engine {
             .and_then(|()| self.write_change(&change, &diff, &before))
             .wrap_err_with(|| format!("cannot copy the project to {}", scratch.folder.display()))?;
         let (prompt, folder) = (errand.prompt(&facts, &diff, &before), original.place(&copy, &layout.root));
-        let conversation = self.converse(launch, &prompt, &scratch, &folder, job)?;
+        let conversation = self.converse(&errand.labelled(), &prompt, &scratch, &folder, job)?;
         let altered = original.altered_in(&copy);
         scratch.remove();
         let mut run = errand.unavailable(seal, conversation.failure.as_deref().unwrap_or("it gave no report"));
@@ -59,10 +58,10 @@ impl Engine {
             altered.iter().filter_map(|path| Some(path.strip_prefix(&layout.root).ok()?.to_string_lossy().into()));
         let altered: Vec<String> = altered.filter(|path: &String| !is_state(path)).collect();
         if !moved.is_empty() {
-            run.withhold_pass(Said::Unavailable, format!("the worktree changed while it ran: {}", named(&moved)));
+            run.withhold_pass(Said::Unavailable, format!("the worktree changed while it ran: {}", listed(&moved)));
             run.touched = if is_held { Vec::new() } else { moved };
         } else if !altered.is_empty() {
-            run.withhold_pass(Said::Partial, format!("it changed its copy of {}", named(&altered)));
+            run.withhold_pass(Said::Partial, format!("it changed its copy of {}", listed(&altered)));
         }
         Ok(run)
     }
@@ -124,9 +123,4 @@ fn differing(before: &Change, after: &Change) -> Vec<String> {
     });
     let paths: BTreeSet<_> = before.symmetric_difference(&after).map(|(path, ..)| path.text().into_owned()).collect();
     paths.into_iter().collect()
-}
-
-fn named(paths: &[String]) -> String {
-    let (first, rest) = paths.split_at(paths.len().min(FILES_NAMED));
-    first.join(", ") + &if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) }
 }

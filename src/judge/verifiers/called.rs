@@ -13,7 +13,7 @@ use crate::project::verification::{Enabled, HOST_DEFAULT_MODEL, Mode, Trigger, V
 use crate::project::verifiers::host_named;
 
 /// The verifier that an escalation adds where the plan has none.
-pub const INDEPENDENT: &str = "independent";
+const INDEPENDENT: &str = "independent";
 const CROSS_CHECK: &str = "cross-check";
 const MOST_SLOTS: usize = 3;
 
@@ -32,8 +32,17 @@ pub struct Called {
     pub launch: Launch,
     /// The gate wants its pass.
     pub is_required: bool,
+    /// AIOSON's autopilot would start it too.
+    pub is_planned: bool,
+    pub is_over_budget: bool,
     /// Why it cannot be launched, with the remedy.
     pub obstacle: Option<String>,
+}
+
+impl Called {
+    pub(super) fn new(launch: Launch, is_required: bool) -> Self {
+        Self { launch, is_required, is_planned: false, is_over_budget: false, obstacle: None }
+    }
 }
 
 impl Launch {
@@ -86,7 +95,7 @@ pub fn called(facts: &Facts, phase: Option<u32>, host: Option<Host>) -> Vec<Call
         };
         let first = dispatched(facts, planned, host, why);
         let second = cross_check(config, first.host);
-        called.push(Called { launch: first, is_required: state.verification.exists, obstacle: None });
+        called.push(Called { is_planned: planned.run, ..Called::new(first, state.verification.exists) });
         called.extend(second);
     }
     if rating.is_some_and(|rating| rating.independent_verifiers > 0) {
@@ -94,6 +103,7 @@ pub fn called(facts: &Facts, phase: Option<u32>, host: Option<Host>) -> Vec<Call
     }
     let cap = state.verification.max_subagents_per_phase as usize;
     for over in called.iter_mut().skip(cap).filter(|_| cap > 0) {
+        (over.is_over_budget, over.is_required) = (true, over.is_required && over.is_planned);
         over.obstacle = Some(format!(
             "the budget allows {cap}; raise `max_subagents_per_phase` in verification.json, or turn this one off"
         ));
@@ -107,7 +117,7 @@ fn escalate(called: &mut Vec<Called>, host: Host) {
         Some(at) => called[..=at].rotate_right(1),
         None => {
             let launch = Launch { name: INDEPENDENT.into(), host, model: None, why: "the change was escalated".into() };
-            called.insert(0, Called { launch, is_required: false, obstacle: None });
+            called.insert(0, Called::new(launch, false));
         }
     }
 }
@@ -145,7 +155,7 @@ fn cross_check(config: &VerifierConfig, first: Host) -> Option<Called> {
         Launch { name: CROSS_CHECK.into(), host, model, why: format!("a second opinion on {}", config.verifier) };
     let obstacle =
         named.err().map(|unknown| format!("the tool {unknown}; correct `cross_check.tool` in verification.json"));
-    Some(Called { launch, is_required: true, obstacle })
+    Some(Called { obstacle, ..Called::new(launch, true) })
 }
 
 /// The configured slots; with none, the verifiers that the gate wants. Empty when there are neither.
@@ -154,7 +164,9 @@ pub fn final_slots(facts: &Facts) -> Result<Vec<Launch>, String> {
     let (slots, path) = (&state.settings.verifiers.slots, Settings::path(&state.layout));
     if slots.is_empty() {
         let is_escalated = facts.rating().is_some_and(|rating| rating.independent_verifiers > 0);
-        let wanted = called(facts, None, None).into_iter().filter(|one| one.is_required || is_escalated);
+        let wanted = called(facts, None, None)
+            .into_iter()
+            .filter(|one| (one.is_required || is_escalated) && !one.is_over_budget);
         let launch = |one: Called| match one.obstacle {
             Some(obstacle) => Err(format!("{} cannot be launched: {obstacle}", one.launch.name)),
             None => Ok(one.launch),

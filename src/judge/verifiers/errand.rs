@@ -30,6 +30,16 @@ impl Errand {
         Self { launch, phase, purpose, given: Vec::new(), next_number: 1 }
     }
 
+    /// With its phase in its name.
+    pub fn labelled(&self) -> Launch {
+        Launch { name: super::roster::label(&self.launch.name, self.phase), ..self.launch.clone() }
+    }
+
+    /// Such as "qa, phase 2 on claude with claude-sonnet-4-6".
+    pub fn title(&self) -> String {
+        self.labelled().to_string()
+    }
+
     /// Those that its report must answer.
     pub fn requirements(&self, facts: &Facts) -> Vec<Requirement> {
         let answers = self.given.is_empty() && !is_specialist(&self.launch.name);

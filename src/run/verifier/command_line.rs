@@ -16,6 +16,9 @@ use crate::run::process::{self, Cancel, Heard};
 
 /// Each of these would lead a tool from the copy back to the worktree.
 const DROPPED: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "CARGO_TARGET_DIR", "OLDPWD"];
+/// Without these, later versions of Codex and opencode may hand the work to a background service that nothing confines.
+const NO_DAEMON: &str = "--no-daemon";
+const STANDALONE: &str = "--standalone";
 
 /// The host's program. A relative entry of PATH is passed over, since the project could supply what it names.
 pub fn program(host: Host) -> Result<PathBuf, String> {
@@ -34,6 +37,7 @@ pub struct Invocation<'a> {
     pub temporary: &'a Path,
     pub sandbox: &'a Sandbox,
     pub confinement: Confinement,
+    pub cancel: &'a Cancel,
 }
 
 impl Invocation<'_> {
@@ -41,7 +45,7 @@ impl Invocation<'_> {
         let mut command = self.bare()?;
         match self.host {
             Host::Claude => self.claude(&mut command),
-            Host::Codex => self.codex(&mut command),
+            Host::Codex => self.codex(&mut command)?,
             Host::Opencode => self.opencode(&mut command)?,
             Host::Pi => command.args("-p --mode json --tools read,bash,grep,find,ls".split(' ')).args([
                 "--no-extensions",
@@ -86,21 +90,30 @@ impl Invocation<'_> {
         command.arg(json!({"disableAllHooks": true, "sandbox": sandbox}).to_string())
     }
 
-    fn codex<'c>(&self, command: &'c mut Command) -> &'c mut Command {
+    fn codex<'c>(&self, command: &'c mut Command) -> io::Result<&'c mut Command> {
+        command.args(self.ask(&["--help"])?.contains(NO_DAEMON).then_some(NO_DAEMON));
         command.args("exec --json --ephemeral --skip-git-repo-check".split(' '));
+        // Its edit tool has no switch, but is offered only to a model whose catalog entry names it.
+        let mut catalog: Value = serde_json::from_str(&self.ask(&["debug", "models"])?).unwrap_or_default();
+        if let Some(models) = catalog.get_mut("models").and_then(Value::as_array_mut) {
+            models.iter_mut().filter_map(Value::as_object_mut).for_each(|model| _ = model.remove("apply_patch_tool_type"));
+            let path = self.sandbox.scratch.join("models.json");
+            std::fs::write(&path, catalog.to_string())?;
+            command.args(["-c", &format!("model_catalog_json={}", toml::Value::from(&*path.to_string_lossy()))]);
+        }
         for setting in ["approval_policy=never", "agents.enabled=false", "features.hooks=false", "features.apps=false"]
         {
             command.args(["-c", setting]);
         }
         if self.confinement == Confinement::Landlock {
-            return command.args(["--sandbox", "danger-full-access"]);
+            return Ok(command.args(["--sandbox", "danger-full-access"]));
         }
         let protected = texts(&self.sandbox.protected).into_iter().map(|path| (path, "read"));
         let scratch = self.sandbox.scratch.to_string_lossy().into_owned();
         let access = [(":root".into(), "read"), (":slash_tmp".into(), "write"), (scratch, "write")];
         let access: toml::Table = access.into_iter().chain(protected).map(|(path, may)| (path, may.into())).collect();
         command.args(["-c", "default_permissions=signoff", "-c"]);
-        command.arg(format!("permissions.signoff.filesystem={}", toml::Value::Table(access)))
+        Ok(command.arg(format!("permissions.signoff.filesystem={}", toml::Value::Table(access))))
     }
 
     fn opencode<'c>(&self, command: &'c mut Command) -> io::Result<&'c mut Command> {
@@ -112,22 +125,20 @@ impl Invocation<'_> {
         config["agent"] = json!({"signoff": {"mode": "primary", "permission": permission}});
         command.env("OPENCODE_CONFIG_CONTENT", config.to_string()).env("OPENCODE_DISABLE_PROJECT_CONFIG", "1");
         command.args("run --format json --agent signoff --title verify".split(' '));
-        // Unless told otherwise, version 2 hands the work to a background service, which nothing here confines.
-        Ok(command.arg(if self.opencode_is_first_version()? { "--pure" } else { "--standalone" }))
+        // Each version refuses the other's flag.
+        Ok(command.arg(if self.ask(&["run", "--help"])?.contains(STANDALONE) { STANDALONE } else { "--pure" }))
     }
 
-    /// Each version refuses the flag of the other, so a wrong guess starts nothing.
-    fn opencode_is_first_version(&self) -> io::Result<bool> {
+    /// What the host prints for these arguments.
+    fn ask(&self, arguments: &[&str]) -> io::Result<String> {
         let (mut asking, mut said) = (self.bare()?, Vec::new());
-        asking.arg("--version");
-        process::run(asking, b"", Some(Duration::from_secs(60)), &Cancel::default(), |heard| {
+        asking.args(arguments);
+        process::run(asking, b"", Some(Duration::from_mins(1)), self.cancel, |heard| {
             if let Heard::Output(bytes) = heard {
                 said.extend_from_slice(bytes);
             }
         })?;
-        let said = String::from_utf8_lossy(&said);
-        let major = said.split('.').next().unwrap_or_default().trim_start_matches(|c: char| !c.is_ascii_digit());
-        Ok(!major.parse::<u32>().is_ok_and(|major| major >= 2))
+        Ok(String::from_utf8_lossy(&said).into_owned())
     }
 }
 

@@ -63,7 +63,7 @@ impl Original {
     }
 
     pub fn place(&self, copy: &Path, path: &Path) -> PathBuf {
-        copy.join(path.strip_prefix(&self.top).expect("it is in the worktree"))
+        copy.components().chain(path.strip_prefix(&self.top).expect("it is in the worktree").components()).collect()
     }
 
     fn is_left_out(&self, path: &Path) -> bool {

@@ -1,47 +1,199 @@
 //! The detail pages of the verifiers.
 
+use std::sync::Arc;
+
 use super::Detail;
 use super::feature::{judged, section};
 use super::sheet::Sheet;
+use crate::base::clock;
+use crate::base::text::{capitalised, one_line};
+use crate::hosts::{Outcome as Ended, Run};
 use crate::judge::plan::{self, Ask};
-use crate::project::reports::Outcome;
+use crate::judge::verifiers::{self, Member, Status, Step, run_of};
+use crate::project::reports::{Outcome, VerifierReport};
+use crate::project::running::{Running, Work};
 use crate::project::verification::Trigger;
+use crate::project::verifiers::{Coverage, Defect, Said, VerifierRun};
+use crate::tui::action::Action;
 use crate::tui::phrase::{plain, say};
 use crate::tui::theme::Role;
 use crate::tui::views::Context;
 
-pub fn verifiers(context: &Context, trigger: Trigger, width: usize) -> Detail {
-    let (state, ask, mut sheet) = (context.state, Ask::at(trigger), Sheet::new(width));
-    let (called, others): (Vec<_>, Vec<_>) = plan::verifiers(state, &ask).into_iter().partition(|planned| planned.run);
-    section(&mut sheet, "Called for", &called, |sheet, planned| {
-        let report = state.feature.reports.latest(Some(planned.agent));
-        let said = report.map_or("no report yet".to_owned(), |report| {
-            format!("its report says {}", report.stated.as_deref().unwrap_or("nothing"))
-        });
-        let second = planned
-            .cross_check
-            .as_ref()
-            .map(|second| format!(", cross-checked on {} ({})", second.tool, second.model))
-            .unwrap_or_default();
-        let setting = format!("on {} ({}), model {}{second}", planned.host, planned.mode, planned.model);
-        judged(sheet, report.map_or(Outcome::Unknown, |report| report.outcome), planned.agent.word(), &setting, &said);
+pub fn mark(status: Status) -> (Role, &'static str) {
+    match status {
+        Status::Passed => (Role::Good, "✓"),
+        Status::LetStand => (Role::Good, "≈"),
+        Status::Correcting | Status::Failed => (Role::Bad, "✗"),
+        Status::Undecided => (Role::Warning, "◆"),
+        Status::Partial | Status::Unavailable => (Role::Warning, "!"),
+        Status::Stale => (Role::Warning, "~"),
+        Status::NotRun => (Role::Faint, "○"),
+    }
+}
+
+pub fn running<'a>(context: &Context<'a>, member: &Member) -> Option<&'a Running> {
+    context.state.running.iter().find(|running| running.work == Work::Verifier && running.name == member.label())
+}
+
+/// Its run in Transcripts: the one under way, else the last.
+pub fn stream<'a>(context: &Context<'a>, member: &Member) -> Option<&'a Arc<Run>> {
+    let last = || member.course.runs().next_back()?.log.as_ref();
+    let log = running(context, member).map(|running| &running.log).or_else(last)?;
+    context.snapshot.facts.agents.runs().find(|run| run.source.ends_with(log))
+}
+
+/// The report that the verifier of this name wrote under AIOSON.
+pub fn own_report<'a>(context: &Context<'a>, member: &Member) -> Option<&'a VerifierReport> {
+    let agent = member.called.launch.name.parse().ok().filter(|_| member.phase.is_none())?;
+    context.state.feature.reports.latest(Some(agent))
+}
+
+pub fn member(context: &Context, member: &Member, width: usize) -> Detail {
+    let (launch, course, mut sheet) = (&member.called.launch, &member.course, Sheet::new(width));
+    let title =
+        say(Role::Strong, member.label()).and(Role::Faint, format!(" · {} · {}", launch.host, launch.model_name()));
+    if let Some(running) = running(context, member) {
+        sheet.text(Role::Accent, &format!("● Running since {}", clock::local(running.since))).gap();
+        for (_, command, call) in stream(context, member).into_iter().flat_map(|run| run.commands()) {
+            executed(&mut sheet, command, call.exit(), call.outcome == Ended::Pending);
+        }
+        return Detail { follows_tail: true, opens_at_tail: true, ..Detail::new(title, sheet) };
+    }
+    let (role, mark) = mark(member.status);
+    sheet.hang(say(role, format!("{mark} ")), say(role, standing(context, member))).gap().field("Why", &launch.why);
+    if let Some(obstacle) = &member.called.obstacle {
+        sheet.styled_field("Held", say(Role::Warning, obstacle));
+    }
+    let last = course.history.last().and_then(|entry| Some((entry, run_of(entry)?)));
+    if let Some((entry, run)) = last {
+        let ago = clock::ago(entry.act.at, context.now);
+        sheet.field("Last run", format!("{ago} on {}, by {} ({})", run.host, entry.act.by, entry.provenance));
+        sheet.field("Score", run.score.map(|score| format!("{score} of 100")).unwrap_or_default());
+        sheet.field("Report", run.report.as_deref().unwrap_or_default());
+    }
+    section(&mut sheet, "Blockers", &course.open, defect);
+    section(&mut sheet, "New, and waiting for your decision", &course.waiting, defect);
+    if let Some((_, run)) = last {
+        let is_shown = |one: &&Defect| course.open.iter().chain(&course.waiting).any(|open| open.id == one.id);
+        section(
+            &mut sheet,
+            "Findings",
+            &run.defects.iter().filter(|one| !is_shown(one)).cloned().collect::<Vec<_>>(),
+            defect,
+        );
+        findings(&mut sheet, run);
+    }
+    let earlier: Vec<_> =
+        course.history.iter().rev().skip(1).filter_map(|entry| Some((entry, run_of(entry)?))).collect();
+    section(&mut sheet, "Earlier", &earlier, |sheet, (entry, run)| {
+        let said = format!("{}, {}", run.outcome(), clock::ago(entry.act.at, context.now));
+        judged(sheet, outcome(run.said), run.purpose.word(), &said, "");
     });
-    if trigger == Trigger::EndOfFeature
-        && context.snapshot.rating.as_ref().is_some_and(|rating| rating.independent_verifiers > 0)
-    {
+    if let Some(report) = own_report(context, member) {
+        let said = format!("says {}", report.stated.as_deref().unwrap_or("nothing"));
+        judged(sheet.heading("Its report under AIOSON"), report.outcome, &report.path, &said, "");
+    }
+    Detail::new(title, sheet)
+}
+
+fn standing(context: &Context, member: &Member) -> String {
+    let (course, key) = (&member.course, context.key(Action::Verify));
+    let seal = context.snapshot.facts.seal().unwrap_or_default();
+    let last = course.runs().rfind(|run| run.seal == seal).or(course.runs().next_back());
+    match (member.status, &course.step, last) {
+        (_, Step::Correct(number), _) if course.failed_on() == Some(&seal) => {
+            format!("Sent back for correction {number} of at most 2. Nothing has changed since.")
+        }
+        (_, Step::Correct(number), _) => {
+            format!("Correction {number} has changed the code. {key} rechecks these blockers.")
+        }
+        (_, Step::Decide(why), _) => {
+            format!("Needs your decision: {why}. Accept it in the Inbox, or {key} starts a new round.")
+        }
+        (Status::Passed, ..) => "It passed this content.".to_owned(),
+        (Status::LetStand, ..) => {
+            format!("Let stand by {}", course.let_stand.as_ref().map_or("", |(_, reason)| reason))
+        }
+        (Status::Stale, _, Some(run)) => {
+            format!("Since it ran, {} changed. {key} launches it.", run.seal.difference(&seal))
+        }
+        (Status::NotRun, ..) | (.., None) => {
+            format!("signoff has not run it on this content. {key} shows what would be launched.")
+        }
+        (.., Some(run)) => capitalised(&run.outcome()),
+    }
+}
+
+fn outcome(said: Said) -> Outcome {
+    match said {
+        Said::Pass => Outcome::Pass,
+        Said::Fail => Outcome::Fail,
+        Said::Partial | Said::Unavailable => Outcome::Unknown,
+    }
+}
+
+fn defect(sheet: &mut Sheet, defect: &Defect) {
+    match defect.is_blocker {
+        true => judged(sheet, Outcome::Fail, &defect.id, &defect.title, &defect.evidence),
+        false => _ = sheet.hang(say(Role::Faint, "· "), plain(&defect.title).and(Role::Faint, " (advisory)")),
+    }
+}
+
+fn findings(sheet: &mut Sheet, run: &VerifierRun) {
+    section(sheet, "No longer fails", &run.cleared, |sheet, (id, proof)| judged(sheet, Outcome::Pass, id, "", proof));
+    section(sheet, "Requirements", &run.requirements, |sheet, said| {
+        let outcome = match said.coverage {
+            Coverage::OutOfScope => Outcome::Unknown,
+            coverage => Outcome::of_flag(coverage == Coverage::Met),
+        };
+        judged(sheet, outcome, &said.id, said.coverage.word(), &said.evidence);
+    });
+    section(sheet, "Commands that it ran", &run.commands, |sheet, ran| executed(sheet, &ran.command, ran.exit, false));
+}
+
+fn executed(sheet: &mut Sheet, command: &str, exit: Option<i32>, is_running: bool) {
+    let ending = match exit {
+        _ if is_running => say(Role::Accent, "running"),
+        Some(code) => say(if code == 0 { Role::Faint } else { Role::Warning }, format!("exit {code}")),
+        None => say(Role::Faint, "no exit"),
+    };
+    sheet.push(ending.fitted(9).and(Role::Code, one_line(command)));
+}
+
+/// What AIOSON's autopilot would start at each trigger, and who does the final verification.
+pub fn plan(context: &Context, width: usize) -> Detail {
+    let (state, facts, mut sheet) = (context.state, &context.snapshot.facts, Sheet::new(width));
+    let ask = Ask::at(Trigger::EndOfFeature);
+    for (trigger, heading) in [
+        (Trigger::EndOfFeature, "At the end of the feature"),
+        (Trigger::PerPhase, "After each phase"),
+        (Trigger::SensitiveSurface, "On a sensitive surface"),
+    ] {
+        let mut planned = plan::verifiers(state, &Ask::at(trigger));
+        planned.retain(|planned| planned.run || trigger == ask.trigger);
+        section(&mut sheet, heading, &planned, |sheet, planned| {
+            let setting = format!("{} on {} ({})", planned.model, planned.host, planned.mode);
+            sheet.styled_field(
+                planned.agent.word(),
+                if planned.run { plain(setting) } else { say(Role::Faint, &planned.reason) },
+            );
+        });
+    }
+    if context.snapshot.rating.as_ref().is_some_and(|rating| rating.independent_verifiers > 0) {
         sheet
             .heading("Because of the escalation")
             .text(Role::Text, "One verifier other than the writer must pass the change.");
     }
-    section(&mut sheet, "Not called for", &others, |sheet, planned| {
-        sheet.field(planned.agent.word(), &planned.reason);
-    });
+    sheet.heading("In the final verification");
+    match verifiers::final_slots(facts) {
+        Ok(slots) if slots.is_empty() => {
+            _ = sheet.text(Role::Faint, "Nobody. `slots` under [verifiers] in signoff.toml names some.")
+        }
+        Ok(slots) => slots.iter().for_each(|slot| _ = sheet.text(Role::Text, &slot.to_string())),
+        Err(refusal) => _ = sheet.text(Role::Bad, &capitalised(&refusal)),
+    }
     section(&mut sheet, "Mind", &plan::warnings(state, &ask), |sheet, warning| {
         sheet.hang(say(Role::Warning, "! "), plain(warning));
     });
-    Detail::new(
-        say(Role::Strong, trigger.word())
-            .and(Role::Faint, format!(" · {} · {}", ask.host(state), ask.classification(state))),
-        sheet,
-    )
+    Detail::new(say(Role::Strong, "Verifiers").and(Role::Faint, format!(" · {}", ask.classification(state))), sheet)
 }
