@@ -13,6 +13,7 @@ mod events;
 mod follow;
 mod homes;
 mod json;
+pub mod launched;
 mod lines;
 mod log;
 mod model;
