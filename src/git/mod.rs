@@ -4,6 +4,7 @@ mod edits;
 mod fingerprint;
 mod hashes;
 mod history;
+pub mod holdings;
 mod ignores;
 mod index;
 mod listing;

@@ -1,1 +1,0 @@
-//! Every worktree of the repository, its lock, and cleaning it up.

@@ -1,0 +1,3 @@
+//! Conclusions about several worktrees at once.
+
+pub mod cleanup;
