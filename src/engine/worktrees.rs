@@ -2,12 +2,14 @@
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use color_eyre::eyre::{Result, WrapErr, bail, ensure, eyre};
 
 use super::{Dirty, Engine, Options, Person};
 use crate::git::worktrees::{Checkout, Registry};
 use crate::hosts;
+use crate::judge::facts::{Change, Facts};
 use crate::judge::worktrees::cleanup::{Cleanup, Condition, Step};
 
 /// Every worktree of one repository. It goes on working when the one that it came from is removed.
@@ -69,7 +71,7 @@ impl Family {
             _ => {
                 let facts = self.open(checkout)?.read_own_agents().first_facts(false);
                 // A crashed agent's transcript can read as running for a while.
-                let is_at_work = |run: &std::sync::Arc<hosts::Run>| {
+                let is_at_work = |run: &Arc<hosts::Run>| {
                     matches!(run.state, hosts::State::Running | hosts::State::Waiting)
                         && condition != Condition::DeadLock
                 };
@@ -117,6 +119,21 @@ impl Engine {
         family.clean_up(person, &cleanup)?;
         self.invalidate(Dirty { paths: Vec::new(), outside: true });
         Ok(())
+    }
+
+    /// Whether something done to this engine has outdated facts that it gave. Files on disk are the watcher's to report.
+    pub fn has_moved_past(&self, facts: &Facts) -> bool {
+        let is_measured_otherwise = |change: &Arc<Change>| {
+            change.is_whole_tree != self.measurer.shows_whole_tree
+                || change.commit_tiers.is_some() != self.measurer.commit_tiers.is_some()
+        };
+        self.state.as_ref().is_none_or(|state| !Arc::ptr_eq(state, &facts.state))
+            || facts.change.as_ref().is_some_and(is_measured_otherwise)
+    }
+
+    /// The folder of the person's own that is about this worktree alone.
+    pub fn worktree_folder(&self) -> PathBuf {
+        self.personal.worktree_folder(self.repo.root())
     }
 
     /// Of this worktree alone.

@@ -27,6 +27,8 @@ pub(super) struct Watch {
     root: PathBuf,
     git_folders: [PathBuf; 2],
     personal: PathBuf,
+    /// The part of `personal` that is about this worktree.
+    own: PathBuf,
     watched: BTreeSet<PathBuf>,
     /// Whether folders that the engine does not list, git's and the state's, need looking for again.
     has_loose_ends: bool,
@@ -37,13 +39,14 @@ impl Watch {
         let repo = engine.repo();
         let real = |folder: &Path| folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
         // It must exist to be watched, and another terminal may record the first act there.
-        std::fs::create_dir_all(engine.personal_folder()).ok();
+        std::fs::create_dir_all(engine.worktree_folder()).ok();
         Self {
             watcher: RecommendedWatcher::new(noticed, config()).map_err(|error| error.to_string()),
             failure: None,
             root: repo.root().to_owned(),
             git_folders: [repo.git_folder(), repo.common_folder()].map(real),
             personal: real(engine.personal_folder()),
+            own: real(&engine.worktree_folder()),
             watched: BTreeSet::new(),
             has_loose_ends: true,
         }
@@ -81,7 +84,7 @@ impl Watch {
     fn unlisted_folders(&self) -> Vec<PathBuf> {
         let [own, common] = &self.git_folders;
         let shared = ["refs/heads", "refs/remotes", "reftable", "info"].map(|name| common.join(name));
-        let personal = ["acts", "bases", "worktrees"].map(|name| self.personal.join(name));
+        let personal = [self.personal.join("acts"), self.personal.join("bases"), self.own.clone()];
         let state = STATE_FOLDERS.map(|name| self.root.join(name));
         let trees =
             shared.into_iter().chain([own.join("reftable")]).chain(personal).chain(state).filter(|tree| tree.is_dir());
@@ -97,7 +100,9 @@ impl Watch {
                 .flatten()
                 .map(ignore::DirEntry::into_path)
         });
-        [own.clone(), common.clone(), common.join("refs"), self.personal.clone()].into_iter().chain(inside).collect()
+        let linked = Some(common.join("worktrees")).filter(|folder| folder.is_dir());
+        let flat = [own.clone(), common.clone(), common.join("refs"), self.personal.clone()];
+        flat.into_iter().chain(linked).chain(inside).collect()
     }
 
     /// In one batch, since each call is a round trip to the watcher's thread.
@@ -123,6 +128,16 @@ impl Watch {
         self.git_folders.iter().chain([&self.personal]).any(|folder| path.starts_with(folder))
     }
 
+    /// Locks, objects, and what is another worktree's alone.
+    fn is_noise(&self, path: &Path) -> bool {
+        let [own, common] = &self.git_folders;
+        let is_of_main = path.parent() == Some(common)
+            && path.file_name().is_some_and(|name| name == "index" || name.as_encoded_bytes().ends_with(b"HEAD"));
+        path.extension().is_some_and(|extension| extension == "lock")
+            || path.starts_with(common.join("objects"))
+            || (is_of_main && own != common)
+    }
+
     pub fn sort(&mut self, event: &notify::Result<Event>, dirty: &mut Dirty) {
         let Some(event) = event.as_ref().ok().filter(|event| !event.need_rescan()) else {
             self.forget(Path::new("/"));
@@ -138,9 +153,7 @@ impl Watch {
             }
             let may_be_new_folder = reshapes && path.is_dir();
             if self.is_outside(path) {
-                let is_noise = path.extension().is_some_and(|extension| extension == "lock")
-                    || path.starts_with(self.git_folders[1].join("objects"));
-                dirty.outside |= !is_noise;
+                dirty.outside |= !self.is_noise(path);
                 self.has_loose_ends |= may_be_new_folder;
                 dirty.paths.extend(path.ends_with("info/exclude").then(RawPath::default));
             } else if let Ok(inside) = path.strip_prefix(&self.root) {

@@ -3,6 +3,7 @@
 use color_eyre::eyre::Result;
 
 use super::action::Action;
+use super::desks::DeskId;
 use super::dialogs::Dialog;
 use super::jobs::LongWork;
 use super::pages::Spot;
@@ -47,7 +48,13 @@ pub enum Effect {
     },
     Query(String),
     Search(String),
-    Theme(&'static str),
+    /// Shows it, until another is.
+    Theme(String),
+    /// Shows it, and remembers it.
+    KeepTheme(String),
+    /// Turns every view but the Inbox to this worktree.
+    Visit(DeskId),
+    Copy(String),
     Refuse(String),
 }
 

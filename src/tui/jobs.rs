@@ -3,39 +3,72 @@
 use std::thread::JoinHandle;
 
 use color_eyre::eyre::Result;
+use jiff::Timestamp;
+use tokio::sync::mpsc::UnboundedSender;
 
+use super::News;
+use super::desks::DeskId;
 use super::effect::Reply;
-use crate::engine::{Engine, Job, Options};
+use crate::engine::{Engine, Job, Options, Progress};
 use crate::run::process::Cancel;
 
 pub type LongWork = Box<dyn FnOnce(&mut Engine, &Job) -> Result<Reply> + Send>;
 
+pub struct Started {
+    ticket: u64,
+    pub desk: DeskId,
+    pub since: Timestamp,
+    pub step: String,
+    pub cancel: Cancel,
+    thread: JoinHandle<()>,
+}
+
 #[derive(Default)]
-pub struct Jobs(Vec<(Cancel, JoinHandle<()>)>);
+pub struct Jobs(Vec<Started>);
 
 impl Jobs {
-    /// Its progress reaches the screen through the files that it writes, as another process's does.
-    pub fn start(&mut self, options: Options, work: LongWork, answer: impl FnOnce(Result<Reply>) + Send + 'static) {
-        self.0.retain(|(_, thread)| !thread.is_finished());
-        let job = Job::new(|_| {});
+    /// Its output reaches the screen through the files that it writes, as another process's does.
+    pub(super) fn start(
+        &mut self,
+        desk: DeskId,
+        ticket: u64,
+        options: Options,
+        work: LongWork,
+        news: UnboundedSender<News>,
+    ) {
+        let steps = news.clone();
+        let job = Job::new(move |progress| {
+            if let Progress::Step(step) = progress {
+                steps.send(News::Step(ticket, step.to_owned())).ok();
+            }
+        });
         let cancel = job.cancel.clone();
-        let run = move || answer(Engine::open(options).and_then(|mut engine| work(&mut engine, &job)));
-        self.0.push((cancel, std::thread::spawn(run)));
+        let thread = std::thread::spawn(move || {
+            let reply = Engine::open(options).and_then(|mut engine| work(&mut engine, &job));
+            news.send(News::Reply(desk, ticket, reply)).ok();
+        });
+        self.0.push(Started { ticket, desk, since: Timestamp::now(), step: "working".to_owned(), cancel, thread });
     }
 
-    pub fn is_busy(&self) -> bool {
-        self.0.iter().any(|(_, thread)| !thread.is_finished())
+    pub fn note(&mut self, ticket: u64, step: String) {
+        self.0.iter_mut().filter(|job| job.ticket == ticket).for_each(|job| job.step.clone_from(&step));
     }
 
-    pub fn cancel_all(&self) {
-        self.0.iter().for_each(|(cancel, _)| cancel.set());
+    pub fn finish(&mut self, ticket: u64) {
+        self.0.retain(|job| job.ticket != ticket);
+    }
+
+    /// Those in this worktree, or failing that all.
+    pub fn nearest(&self, desk: DeskId) -> impl Iterator<Item = &Started> {
+        let has_own = self.0.iter().any(|job| job.desk == desk);
+        self.0.iter().filter(move |job| job.desk == desk || !has_own)
     }
 }
 
 /// The workbench does not end before the programs that it started.
 impl Drop for Jobs {
     fn drop(&mut self) {
-        self.cancel_all();
-        self.0.drain(..).for_each(|(_, thread)| drop(thread.join()));
+        self.0.iter().for_each(|job| job.cancel.set());
+        self.0.drain(..).for_each(|job| drop(job.thread.join()));
     }
 }

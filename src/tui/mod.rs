@@ -1,12 +1,17 @@
 //! The workbench. Keys become actions, the engine's thread sends snapshots, and drawing only reads.
 
 pub mod action;
+mod alerts;
 mod app;
+mod ascii;
 mod chrome;
+pub mod comforts;
+mod desks;
 mod dialogs;
 mod documents;
 mod editor;
 mod effect;
+mod header;
 mod highlight;
 mod jobs;
 pub mod keymap;
@@ -28,36 +33,39 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use self::app::{App, Departure};
-use self::documents::Documents;
+use self::comforts::Comforts;
+use self::desks::{DeskId, Desks};
 use self::effect::Reply;
 use self::terminal::Screen;
-use self::theme::Theme;
 use crate::engine::Engine;
-use crate::live::{Live, Snapshot};
+use crate::live::Snapshot;
+use crate::live::roster::Roster;
+use crate::project::preferences::Colours;
 
 /// The first frame waits this long for something to show, so that it is seldom an empty one.
 const FIRST_FACTS: Duration = Duration::from_millis(25);
-/// Ages on screen are in minutes.
-const CLOCK: Duration = Duration::from_secs(30);
 
 enum News {
-    Snapshot(Arc<Snapshot>),
-    Reply(u64, Result<Reply>),
+    Snapshot(DeskId, Arc<Snapshot>),
+    /// Of the repository with this number.
+    Roster(usize, Roster),
+    /// To the work with this ticket.
+    Reply(DeskId, u64, Result<Reply>),
+    Step(u64, String),
     Documents,
     /// Long work, with what opens its engine.
-    Ready(Box<crate::engine::Options>, jobs::LongWork),
+    Ready(DeskId, Box<crate::engine::Options>, jobs::LongWork),
     Found(crate::live::Found),
+    Complaint(String),
 }
 
-/// Gives the exit code.
-pub fn run(engine: Engine, theme: Theme) -> Result<u8> {
+/// Takes one engine for each repository, and gives the exit code.
+pub fn run(engines: Vec<Engine>, comforts: Comforts) -> Result<u8> {
     Screen::restore_on_panic();
+    // The theme has answered to NO_COLOR already, and the person's own setting comes before it.
+    crossterm::style::force_color_output(comforts.themes.colours != Colours::None);
     let (sender, news) = unbounded_channel();
-    let (for_snapshots, for_documents) = (sender.clone(), sender.clone());
-    let (reader, drafts, person_name) = (engine.reader()?, engine.drafts(), engine.person_name());
-    let live = Live::start(engine, move |snapshot| drop(for_snapshots.send(News::Snapshot(snapshot))))?;
-    let documents = Documents::start(reader, move || drop(for_documents.send(News::Documents)));
-    let app = App::new(live, documents, sender, drafts, theme, person_name);
+    let app = App::new(Desks::open(engines, sender.clone())?, comforts, sender);
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(attend(app, news))
 }
 
@@ -77,6 +85,9 @@ async fn attend(mut app: App, mut news: UnboundedReceiver<News>) -> Result<u8> {
     loop {
         // Both end before an editor starts, or they would take its keys.
         let (mut screen, mut events) = (Screen::take()?, EventStream::new());
+        if !app.wants_mouse() {
+            screen.release_mouse()?;
+        }
         let mut is_unchanged = false;
         let departure = loop {
             while let Ok(more) = news.try_recv() {
@@ -84,21 +95,24 @@ async fn attend(mut app: App, mut news: UnboundedReceiver<News>) -> Result<u8> {
                 is_unchanged = false;
             }
             if !std::mem::take(&mut is_unchanged) {
+                app.alert();
                 screen.draw(|frame| app.draw(frame))?;
             }
+            // Keys come first, however busy the worktrees are.
             tokio::select! {
+                biased;
+                _ = stop.recv() => break Departure::Suspend,
+                _ = term.recv() => return ended_by(Signal::TERM),
+                _ = hangup.recv() => return ended_by(Signal::HUP),
+                _ = interrupt.recv() => return ended_by(Signal::INT),
+                _ = quit.recv() => return ended_by(Signal::QUIT),
                 event = events.next() => match event {
                     Some(Ok(Event::Mouse(mouse))) if mouse.kind == MouseEventKind::Moved => is_unchanged = true,
                     Some(Ok(event)) => app.handle(event),
                     _ => return ended_by(Signal::HUP),
                 },
                 Some(heard) = news.recv() => app.hear(heard),
-                () = tokio::time::sleep(CLOCK) => app.invalidate(),
-                _ = stop.recv() => break Departure::Suspend,
-                _ = term.recv() => return ended_by(Signal::TERM),
-                _ = hangup.recv() => return ended_by(Signal::HUP),
-                _ = interrupt.recv() => return ended_by(Signal::INT),
-                _ = quit.recv() => return ended_by(Signal::QUIT),
+                () = tokio::time::sleep_until(app.next_tick().into()) => app.tick(),
             }
             if let Some(departure) = app.take_departure() {
                 break departure;

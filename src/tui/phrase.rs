@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use ratatui::style::Style;
+use ratatui::text::Span;
+use unicode_width::UnicodeWidthStr;
 
 use super::theme::{Role, Theme};
 use crate::base::text::inert;
@@ -143,14 +145,17 @@ impl Phrase {
     }
 }
 
-/// How many bytes of `text` fit in `columns`.
+/// How many bytes of `text` fit in `columns`. An emoji of several characters is never split.
 fn byte_at_column(text: &str, columns: usize) -> usize {
-    let mut used = 0;
-    let overflowing = text.char_indices().find(|(_, c)| {
-        used += c.width().unwrap_or(0);
-        used > columns
+    if text.as_bytes().iter().take(columns.saturating_add(1)).all(u8::is_ascii) {
+        return text.len().min(columns);
+    }
+    let (span, mut used) = (Span::raw(text), 0);
+    let fitting = span.styled_graphemes(Style::new()).take_while(|grapheme| {
+        used += grapheme.symbol.width();
+        used <= columns
     });
-    overflowing.map_or(text.len(), |(at, _)| at)
+    fitting.map(|grapheme| grapheme.symbol.len()).sum()
 }
 
 #[cfg(test)]
@@ -172,6 +177,7 @@ mod tests {
         assert_eq!(wrapped(plain("日本語"), 4), ["日本", "語"]);
         assert_eq!(plain("日本語").fitted(4).text(), "日… ");
         assert_eq!(wrapped(plain("日本"), 0), ["日", "本"]);
+        assert_eq!(wrapped(plain("a👩‍🔬❤️e\u{301}"), 3), ["a👩‍🔬", "❤️e\u{301}"]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Taking over the terminal, and giving it back whatever happens.
 
-use std::io::{self, BufWriter, Stdout, stdout};
+use std::io::{self, BufWriter, Stdout, Write, stdout};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
@@ -8,7 +8,14 @@ use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_ra
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
 
+use crate::base::text::{inert, one_line};
+use crate::project::preferences::Notification;
+
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+static IS_RETITLED: AtomicBool = AtomicBool::new(false);
+
+/// Terminals cut or drop a longer title or notification.
+const LONGEST_MESSAGE: usize = 240;
 
 /// Restores the terminal when dropped.
 pub struct Screen(Option<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>);
@@ -35,6 +42,11 @@ impl Screen {
         Ok(screen)
     }
 
+    /// So that the terminal selects text as usual.
+    pub(super) fn release_mouse(&self) -> io::Result<()> {
+        execute!(stdout(), DisableMouseCapture)
+    }
+
     pub(super) fn draw(&mut self, draw: impl FnOnce(&mut ratatui::Frame)) -> io::Result<()> {
         self.0.as_mut().map_or(Ok(()), |terminal| terminal.draw(draw).map(drop))
     }
@@ -49,6 +61,10 @@ impl Drop for Screen {
 }
 
 fn restore() {
+    if IS_RETITLED.swap(false, Ordering::SeqCst) {
+        // A terminal that keeps no stack of titles is at least left without ours.
+        send("\x1b]2;\x1b\\\x1b[23;2t").ok();
+    }
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
         execute!(stdout(), DisableBracketedPaste, DisableMouseCapture, LeaveAlternateScreen, cursor::Show).ok();
         disable_raw_mode().ok();
@@ -58,4 +74,34 @@ fn restore() {
 /// By OSC 52, which also works over SSH. A terminal that does not know it ignores it.
 pub(super) fn copy(text: &str) -> io::Result<()> {
     execute!(stdout(), crossterm::clipboard::CopyToClipboard::to_clipboard_from(text))
+}
+
+pub(super) fn set_title(text: &str) -> io::Result<()> {
+    let keep_the_old = if IS_RETITLED.swap(true, Ordering::SeqCst) { "" } else { "\x1b[22;2t" };
+    send(&format!("{keep_the_old}\x1b]2;{}\x1b\\", message(text)))
+}
+
+pub(super) fn is_retitled() -> bool {
+    IS_RETITLED.load(Ordering::SeqCst)
+}
+
+pub(super) fn ring() -> io::Result<()> {
+    send("\x07")
+}
+
+/// Our name comes first, so that no text can pass for one of the sequence's own commands.
+pub(super) fn notify(how: Notification, text: &str) -> io::Result<()> {
+    match how {
+        Notification::Osc9 => send(&format!("\x1b]9;signoff: {}\x1b\\", message(text))),
+        Notification::Osc777 => send(&format!("\x1b]777;notify;signoff;{}\x1b\\", message(text).replace(';', ","))),
+        Notification::Off => Ok(()),
+    }
+}
+
+fn message(text: &str) -> String {
+    one_line(&inert(text)).chars().take(LONGEST_MESSAGE).collect()
+}
+
+fn send(sequence: &str) -> io::Result<()> {
+    stdout().write_all(sequence.as_bytes()).and_then(|()| stdout().flush())
 }

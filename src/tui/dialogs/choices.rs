@@ -1,14 +1,14 @@
-//! The lists that a person picks from: actions, features and themes.
+//! The lists that a person picks from: actions and features.
 
 use super::picker::Picker;
 use crate::judge::facts::State;
 use crate::project::features::Feature;
 use crate::tui::action::{Action, Group, TABLE};
 use crate::tui::effect::Effect;
-use crate::tui::keymap::Keymap;
+use crate::tui::keymap::{self, Keymap};
 use crate::tui::pane::Row;
-use crate::tui::phrase::{Phrase, plain, say};
-use crate::tui::theme::{Role, Theme};
+use crate::tui::phrase::{plain, say};
+use crate::tui::theme::Role;
 
 pub fn palette(usable: Vec<Action>, keymap: &Keymap) -> Effect {
     let worth_naming =
@@ -16,7 +16,9 @@ pub fn palette(usable: Vec<Action>, keymap: &Keymap) -> Effect {
     let mut entries: Vec<_> = worth_naming.collect();
     entries.sort_by_key(|(_, entry)| entry.group == Group::Moving);
     let rows = entries.into_iter().map(|(at, entry)| {
-        Row::new(entry.label, at, plain(entry.description), say(Role::Key, keymap.first_key(entry.action)))
+        let name = keymap::name(entry.action);
+        let aside = say(Role::Faint, &name).and(Role::Key, format!(" {:>8}", keymap.first_key(entry.action)));
+        Row::new(format!("{} {name}", entry.label), at, plain(entry.description), aside)
     });
     Picker::open("Commands", rows.collect(), "", |at| Effect::Do(TABLE[at].action))
 }
@@ -46,10 +48,4 @@ pub fn features(state: &State) -> Effect {
             Ok(())
         })
     })
-}
-
-pub fn themes(current: &Theme) -> Effect {
-    let names: Vec<_> = Theme::names().collect();
-    let rows = names.iter().enumerate().map(|(at, name)| Row::new(*name, at, plain(name), Phrase::default())).collect();
-    Picker::open("Themes", rows, &current.name, move |at| Effect::Theme(names[at]))
 }

@@ -32,7 +32,7 @@ pub struct Form {
 
 impl Control {
     pub fn field(label: impl Into<String>, text: &str, hint: &'static str) -> Self {
-        Self::Field(label.into(), Box::new(Input::new(text, hint)))
+        Self::Field(label.into(), Box::new(Input::with_lines(text, hint)))
     }
 }
 

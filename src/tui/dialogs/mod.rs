@@ -6,6 +6,7 @@ pub mod base;
 pub mod baseline;
 pub mod checks;
 pub mod choices;
+pub mod cleanup;
 pub mod confirm;
 pub mod decide;
 pub mod escalate;
@@ -14,16 +15,18 @@ pub mod form;
 pub mod help;
 pub mod init;
 pub mod input;
+mod narrowing;
 pub mod picker;
 pub mod prompt;
 pub mod review;
 pub mod search;
+pub mod themes;
 pub mod ticks;
 pub mod verify;
 
 use crossterm::event::KeyEvent;
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Margin, Rect};
+use ratatui::layout::{Constraint, Margin, Position, Rect};
 use ratatui::style::Style;
 use ratatui::widgets::Clear;
 
@@ -55,6 +58,11 @@ pub trait Dialog {
 
     fn paste(&mut self, _text: &str) -> Effect {
         Effect::None
+    }
+
+    /// Moves its cursor there, and gives what else the click means.
+    fn click(&mut self, _position: Position) -> Option<Action> {
+        None
     }
 
     /// What the engine must find out before the dialog can be answered.

@@ -2,7 +2,7 @@
 
 use crossterm::event::KeyEvent;
 use ratatui::Frame;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Margin, Position, Rect};
 
 use super::input::Input;
 use super::{Dialog, draw_box, sheet_within};
@@ -41,13 +41,30 @@ impl Chooser {
             Action::Submit => {
                 return self.list.selected().map(|row| Effect::Close.and(pick(row.item))).unwrap_or_default();
             }
-            _ => return Effect::Close,
+            Action::Cancel => return Effect::Close,
+            _ => {}
         }
         Effect::None
     }
 
+    /// A click on the selected row picks it.
+    pub fn click(&mut self, position: Position) -> Option<Action> {
+        let before = self.list.selected().map(|row| row.item);
+        (self.list.click(position) && self.list.selected().map(|row| row.item) == before).then_some(Action::Submit)
+    }
+
+    /// After the text has changed.
+    pub fn narrow(&mut self) {
+        self.list.set_query(self.input.text());
+        self.list.step(isize::MIN);
+    }
+
     pub fn draw(&mut self, frame: &mut Frame, body: Rect, title: &str, theme: &Theme) {
         let area = draw_box(frame, body, title, &sheet_within(body), self.height + 2, theme);
+        self.draw_within(frame, area, theme);
+    }
+
+    pub fn draw_within(&mut self, frame: &mut Frame, area: Rect, theme: &Theme) {
         self.input.draw(frame, Rect { height: area.height.min(1), ..area }.inner(Margin::new(1, 0)), true, theme);
         self.list.draw_rows(frame, Rect { y: area.y + 2, ..area }.intersection(area), true, theme);
     }
@@ -65,12 +82,6 @@ impl Picker {
         chooser.list.select_key(current);
         Effect::open(Self { title, chooser, pick: Box::new(pick) })
     }
-
-    fn narrow(&mut self) -> Effect {
-        self.chooser.list.set_query(self.chooser.input.text());
-        self.chooser.list.step(isize::MIN);
-        Effect::None
-    }
 }
 
 impl Dialog for Picker {
@@ -84,12 +95,18 @@ impl Dialog for Picker {
 
     fn type_key(&mut self, key: KeyEvent) -> Effect {
         self.chooser.input.type_key(key);
-        self.narrow()
+        self.chooser.narrow();
+        Effect::None
     }
 
     fn paste(&mut self, text: &str) -> Effect {
         self.chooser.input.paste(text);
-        self.narrow()
+        self.chooser.narrow();
+        Effect::None
+    }
+
+    fn click(&mut self, position: Position) -> Option<Action> {
+        self.chooser.click(position)
     }
 
     fn draw(&mut self, frame: &mut Frame, body: Rect, _footer: Rect, theme: &Theme) {

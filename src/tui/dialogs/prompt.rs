@@ -11,10 +11,12 @@ use crate::tui::effect::Effect;
 use crate::tui::phrase::say;
 use crate::tui::theme::{Role, Theme};
 
+pub const HINT: &str = "Enter keeps it, escape clears it";
+
 struct Prompt(Input);
 
 pub fn open(query: &str) -> Effect {
-    Effect::open(Prompt(Input::new(query, "Enter keeps it, escape clears it")))
+    Effect::open(Prompt(Input::new(query, HINT)))
 }
 
 impl Dialog for Prompt {
@@ -46,7 +48,11 @@ impl Dialog for Prompt {
     }
 
     fn draw(&mut self, frame: &mut Frame, _body: Rect, footer: Rect, theme: &Theme) {
-        say(Role::Key, " /").draw(footer, frame.buffer_mut(), theme);
-        self.0.draw(frame, Rect { x: footer.x + 2, ..footer }.intersection(footer), true, theme);
+        draw(&mut self.0, frame, footer, theme);
     }
+}
+
+pub fn draw(input: &mut Input, frame: &mut Frame, footer: Rect, theme: &Theme) {
+    say(Role::Key, " /").draw(footer, frame.buffer_mut(), theme);
+    input.draw(frame, Rect { x: footer.x + 2, ..footer }.intersection(footer), true, theme);
 }

@@ -1,8 +1,10 @@
 //! A dialog of grouped lines, each ticked or not.
 
+use crossterm::event::KeyEvent;
 use ratatui::Frame;
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 
+use super::narrowing::Narrowing;
 use super::{Dialog, draw_box, sheet_within};
 use crate::tui::action::Action;
 use crate::tui::effect::Effect;
@@ -24,6 +26,7 @@ pub struct Ticks {
     intro: String,
     lines: Vec<Line>,
     list: ListState,
+    filter: Narrowing,
     answer: Answer,
 }
 
@@ -34,9 +37,23 @@ impl Ticks {
         lines: Vec<Line>,
         answer: impl Fn(&[bool]) -> Effect + 'static,
     ) -> Self {
-        let mut ticks = Self { title, intro, lines, list: ListState::default(), answer: Box::new(answer) };
+        let mut ticks = Self {
+            title,
+            intro,
+            lines,
+            list: ListState::default(),
+            filter: Narrowing::default(),
+            answer: Box::new(answer),
+        };
         ticks.relist();
         ticks
+    }
+
+    fn narrow(&mut self) -> Effect {
+        if self.list.query() != self.filter.query() {
+            self.list.set_query(self.filter.query());
+        }
+        Effect::None
     }
 
     fn relist(&mut self) {
@@ -54,15 +71,33 @@ impl Ticks {
 
 impl Dialog for Ticks {
     fn offered(&self) -> Vec<Action> {
-        vec![Action::Submit, Action::Tick, Action::TickAll, Action::Cancel]
+        self.filter.offered(&[Action::Submit, Action::Tick, Action::TickAll, Action::Filter, Action::Cancel])
     }
 
     fn usable(&self) -> Vec<Action> {
-        [self.offered(), vec![Action::Down, Action::Up, Action::Top, Action::Bottom, Action::PageDown, Action::PageUp]]
-            .concat()
+        let moves = vec![Action::Down, Action::Up, Action::Top, Action::Bottom, Action::PageDown, Action::PageUp];
+        self.filter.usable(&[self.offered(), moves].concat())
+    }
+
+    fn type_key(&mut self, key: KeyEvent) -> Effect {
+        self.filter.typed().into_iter().for_each(|input| input.type_key(key));
+        self.narrow()
+    }
+
+    fn paste(&mut self, text: &str) -> Effect {
+        self.filter.typed().into_iter().for_each(|input| input.paste(text));
+        self.narrow()
+    }
+
+    fn click(&mut self, position: Position) -> Option<Action> {
+        self.filter.is_typing = false;
+        self.list.click(position).then_some(Action::Tick)
     }
 
     fn act(&mut self, action: Action) -> Effect {
+        if self.filter.takes(action) {
+            return self.narrow();
+        }
         match (action, self.list.selected().map(|row| row.item)) {
             (Action::Submit, _) => {
                 return (self.answer)(&self.lines.iter().map(|line| line.is_ticked).collect::<Vec<_>>());
@@ -70,12 +105,11 @@ impl Dialog for Ticks {
             (Action::Cancel, _) => return Effect::Close,
             (Action::Tick | Action::TickAll, Some(at)) => {
                 let (group, is_ticked) = (self.lines[at].group.clone(), !self.lines[at].is_ticked);
-                let chosen = self
-                    .lines
-                    .iter_mut()
-                    .enumerate()
-                    .filter(|(other, line)| *other == at || (action == Action::TickAll && line.group == group));
-                chosen.for_each(|(_, line)| line.is_ticked = is_ticked);
+                for other in self.list.shown_items() {
+                    if other == at || (action == Action::TickAll && self.lines[other].group == group) {
+                        self.lines[other].is_ticked = is_ticked;
+                    }
+                }
                 self.relist();
             }
             _ => self.list.step(action.lines(self.list.area.height)),
@@ -83,7 +117,8 @@ impl Dialog for Ticks {
         Effect::None
     }
 
-    fn draw(&mut self, frame: &mut Frame, body: Rect, _footer: Rect, theme: &Theme) {
+    fn draw(&mut self, frame: &mut Frame, body: Rect, footer: Rect, theme: &Theme) {
+        self.filter.draw(frame, footer, theme);
         let mut intro = sheet_within(body);
         let ticked = self.lines.iter().filter(|line| line.is_ticked).count();
         intro.text(Role::Text, &self.intro).gap();
@@ -93,7 +128,7 @@ impl Dialog for Ticks {
         let area = draw_box(
             frame,
             body,
-            &format!("{} · {ticked} of {} ticked", self.title, self.lines.len()),
+            &format!("{} · {ticked} of {} ticked{}", self.title, self.lines.len(), self.filter.suffix()),
             &intro,
             rows,
             theme,

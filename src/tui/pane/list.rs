@@ -1,9 +1,10 @@
 //! A view's list. The cursor belongs to a row's key, so updates never move it to another item.
 
 use ratatui::Frame;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Margin, Position, Rect};
 
 use super::draw_frame;
+use crate::base::text::fold;
 use crate::tui::pages::sheet::Sheet;
 use crate::tui::phrase::{Phrase, plain, say};
 use crate::tui::theme::{Role, Theme};
@@ -84,10 +85,10 @@ impl Row {
 }
 
 /// The texts that hold every word of the query, in order; failing that, those that match it loosely, best first.
-fn filter(texts: &[String], query: &str) -> Vec<usize> {
-    let query = query.to_lowercase();
+pub fn filter(texts: &[String], query: &str) -> Vec<usize> {
+    let query = fold(query);
     let has_words = |at: &usize| {
-        let text = texts[*at].to_lowercase();
+        let text = fold(&texts[*at]);
         query.split_whitespace().all(|word| text.contains(word))
     };
     let exact: Vec<_> = (0..texts.len()).filter(has_words).collect();
@@ -101,6 +102,11 @@ fn filter(texts: &[String], query: &str) -> Vec<usize> {
 impl ListState {
     pub fn selected(&self) -> Option<&Row> {
         self.shown.get(self.cursor).map(|at| &self.list.rows[*at]).filter(|row| !row.is_heading())
+    }
+
+    /// The items of the rows that pass the filter.
+    pub fn shown_items(&self) -> impl Iterator<Item = usize> {
+        self.shown.iter().map(|at| &self.list.rows[*at]).filter(|row| !row.is_heading()).map(|row| row.item)
     }
 
     pub fn height(&self) -> u16 {
@@ -137,9 +143,13 @@ impl ListState {
         self.shown = if self.query.trim().is_empty() {
             (0..rows.len()).collect()
         } else {
+            let caption = |at: usize| rows.get(at + 1).filter(|below| below.is_caption);
+            let words = |row: &Row| format!("{} {} {}", row.text.text(), row.aside.text(), row.key);
+            let items: Vec<_> = (0..rows.len()).filter(|at| !rows[*at].is_heading()).collect();
             let texts: Vec<_> =
-                rows.iter().map(|row| format!("{} {} {}", row.text.text(), row.aside.text(), row.key)).collect();
-            filter(&texts, &self.query).into_iter().filter(|at| !rows[*at].is_heading()).collect()
+                items.iter().map(|at| words(&rows[*at]) + " " + &caption(*at).map(words).unwrap_or_default()).collect();
+            let found = filter(&texts, &self.query).into_iter().map(|found| items[found]);
+            found.flat_map(|at| std::iter::once(at).chain(caption(at).map(|_| at + 1))).collect()
         };
         let row_on_screen = self.cursor.saturating_sub(self.top);
         self.cursor = self.shown.iter().position(|at| Some(&rows[*at].key) == key.as_ref()).unwrap_or(self.cursor);
@@ -170,10 +180,16 @@ impl ListState {
         self.cursor = if rows < 0 { above.or(below) } else { below.or(above) }.unwrap_or(0);
     }
 
-    pub fn click(&mut self, y: u16) {
-        let Some(&Some(at)) = self.on_screen.get(usize::from(y - self.area.y)) else { return };
-        self.cursor = at - usize::from(self.shown.get(at).is_some_and(|row| self.list.rows[*row].is_caption));
+    /// Whether a row was there.
+    pub fn click(&mut self, position: Position) -> bool {
+        let line = self.area.contains(position).then(|| usize::from(position.y - self.area.y));
+        let Some(&Some(at)) = line.and_then(|line| self.on_screen.get(line)) else { return false };
+        let Some(row) = self.shown.get(at).map(|row| &self.list.rows[*row]).filter(|row| !row.starts_group()) else {
+            return false;
+        };
+        self.cursor = at - usize::from(row.is_caption);
         self.step(0);
+        true
     }
 
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, is_focused: bool, theme: &Theme) {

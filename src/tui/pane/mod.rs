@@ -1,27 +1,31 @@
 //! A view on screen: its list and detail pane, side by side or stacked, and the reader's place in each.
 
+mod frame;
 mod list;
 mod reading;
 
-use super::pages::Spot;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
-use ratatui::widgets::{Block, BorderType};
 
-pub use self::list::{List, ListState, Row};
+pub use self::frame::draw_frame;
+pub use self::list::{List, ListState, Row, filter};
 use self::reading::Reading;
 use super::action::Action;
+use super::desks::DeskId;
 use super::effect::Effect;
-use super::phrase::{Phrase, plain};
-use super::theme::{Role, Theme};
+use super::pages::Spot;
+use super::theme::Theme;
 use super::views::{Context, Place, View};
 
 /// Narrower than this, the panes are stacked.
 const SIDE_BY_SIDE_WIDTH: u16 = 110;
 const WHEEL_LINES: isize = 3;
+/// A page is copied at a width that breaks no sentence, and no further than a clipboard takes.
+const UNWRAPPED: usize = 2000;
+const COPIED_LINES: usize = 20_000;
 
 /// An item that comes back within this, as after a stash or a save by rename, gets the cursor back.
 const BRIEF_ABSENCE: Duration = Duration::from_secs(5);
@@ -124,7 +128,7 @@ impl Pane {
                 actions.insert(actions.len().min(2), Action::Leave);
                 actions.extend([Action::Search, Action::NextStop]);
             }
-            (false, Some(_)) => actions.extend([Action::Enter, Action::Filter]),
+            (false, Some(_)) => actions.extend([Action::Enter, Action::Filter, Action::Copy]),
             (false, None) => {}
         }
         actions
@@ -152,6 +156,27 @@ impl Pane {
         actions
     }
 
+    /// The selected row's, if this action is that row's own.
+    pub fn worktree_for(&mut self, context: &Context, action: Action) -> Option<DeskId> {
+        self.relist(context);
+        let place = self.place()?;
+        self.view.worktree(place.item).filter(|_| self.view.actions(context, Some(&place)).contains(&action))
+    }
+
+    /// The line under the cursor in a page that has one, else the row with the page behind it.
+    fn copied(&self, context: &Context) -> Option<String> {
+        let row = self.list.selected()?;
+        if let Some(line) = self.reading.cursor_line().filter(|_| self.is_in_detail) {
+            return Some(line);
+        }
+        let page = self.view.detail(context, row.item, UNWRAPPED).map(|detail| detail.page);
+        let lines = page.iter().flat_map(|page| (0..page.line_count()).map(|at| page.words(at).trim_end().to_owned()));
+        let name = crate::base::text::one_line(&row.text.text());
+        let name = name.trim_start_matches(|c: char| c == ' ' || c == '!' || !(c.is_ascii() || c.is_alphanumeric()));
+        let body = lines.take(COPIED_LINES).collect::<Vec<_>>().join("\n");
+        Some(crate::base::text::inert(format!("{name}\n\n{body}").trim_end()).into_owned())
+    }
+
     pub fn act(&mut self, context: &Context, action: Action) -> Effect {
         self.relist(context);
         self.left = None;
@@ -172,6 +197,7 @@ impl Pane {
                 self.set_query(String::new());
                 (self.is_in_detail, self.is_zoomed) = (false, false);
             }
+            Action::Copy => return self.copied(context).map(Effect::Copy).unwrap_or_default(),
             Action::Zoom => {
                 self.is_zoomed = !self.is_zoomed && self.list.selected().is_some();
                 self.is_in_detail |= self.is_zoomed;
@@ -203,7 +229,7 @@ impl Pane {
             }
             MouseEventKind::Down(MouseButton::Left) if self.list.area.contains(position) => {
                 self.is_in_detail = false;
-                self.list.click(mouse.row);
+                self.list.click(position);
             }
             _ => {}
         }
@@ -230,31 +256,4 @@ impl Pane {
         self.reading.prepare(&key, detail, |width| self.view.detail(context, item, width));
         self.reading.draw(frame, detail, self.is_in_detail, theme);
     }
-}
-
-/// Draws a rounded frame with a title at the top left and a note at the bottom right, and gives the space inside.
-pub fn draw_frame(
-    frame: &mut Frame,
-    area: Rect,
-    title: &Phrase,
-    note: &Phrase,
-    is_focused: bool,
-    theme: &Theme,
-) -> Rect {
-    let block = Block::bordered().border_type(BorderType::Rounded);
-    let inside = block.inner(area);
-    let ring = theme.style(if is_focused { Role::Focus } else { Role::Border });
-    let text = frame.buffer_mut().cell(area.as_position()).map(|cell| cell.style()).unwrap_or_default();
-    frame.render_widget(block.border_style(ring), area);
-    let room = usize::from(inside.width).saturating_sub(3);
-    for (label, y, is_right) in [(title, area.y, false), (note, area.bottom().saturating_sub(1), true)] {
-        if !label.is_empty() && !inside.is_empty() {
-            let label = plain(" ").then(label.clone().clipped(room)).and(Role::Text, " ");
-            let width = (label.width() as u16).min(inside.width);
-            let place = Rect::new(if is_right { inside.right() - width } else { inside.x }, y, width, 1);
-            frame.buffer_mut().set_style(place, text.remove_modifier(ring.add_modifier));
-            label.draw(place, frame.buffer_mut(), theme);
-        }
-    }
-    inside
 }

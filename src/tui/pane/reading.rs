@@ -62,6 +62,11 @@ impl Reading {
             .unwrap_or_default()
     }
 
+    pub fn cursor_line(&self) -> Option<String> {
+        let page = self.page().filter(|page| page.has_cursor() && self.cursor < page.line_count())?;
+        Some(crate::base::text::inert(&page.words(self.cursor)).into_owned())
+    }
+
     /// `build` gives `None` while the content is on its way; what is shown of the same item stays until then.
     pub fn prepare(&mut self, key: &str, area: Rect, build: impl FnOnce(usize) -> Option<Detail>) {
         let width = usize::from(area.width.saturating_sub(4));

@@ -13,11 +13,14 @@ mod summary;
 mod transcripts;
 mod verdict;
 mod verifiers;
+mod worktrees;
 
 use jiff::Timestamp;
 
+pub use self::inbox::key as inbox_key;
 use self::sections::Sections;
 use super::action::Action;
+use super::desks::{Desk, DeskId, Desks};
 use super::documents::Documents;
 use super::effect::Effect;
 use super::keymap::Keymap;
@@ -29,7 +32,10 @@ use crate::hosts;
 use crate::judge::facts::{Change, State};
 use crate::live::{Live, Snapshot};
 
+/// One worktree, as a view sees it.
 pub struct Context<'a> {
+    pub desk: &'a Desk,
+    pub desks: &'a Desks,
     pub snapshot: &'a Snapshot,
     pub state: &'a State,
     pub documents: &'a Documents,
@@ -62,12 +68,17 @@ pub trait View {
     /// Another view is sending the reader to this row, and in it to this spot.
     fn aim(&mut self, _key: &str, _spot: &Spot) {}
 
+    /// Where a row's actions act, in a view that spans worktrees.
+    fn worktree(&self, _item: usize) -> Option<DeskId> {
+        None
+    }
+
     fn list_percent(&self) -> u16 {
         42
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tab {
     Inbox,
     Changes,
@@ -76,16 +87,29 @@ pub enum Tab {
     Findings,
     Summary,
     Verdict,
+    Worktrees,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// `None` until the worktree's first facts have come.
+    pub fn new(desks: &'a Desks, id: DeskId, keymap: &'a Keymap) -> Option<Self> {
+        let desk = desks.get(id)?;
+        let (snapshot, Desk { live, documents, person_name, .. }) = (desk.snapshot.as_deref()?, desk);
+        let (state, now) = (&snapshot.facts.state, Timestamp::now());
+        Some(Self { desk, desks, snapshot, state, live, documents, keymap, person_name, now })
+    }
+
+    pub fn of(&self, other: DeskId) -> Option<Self> {
+        Self::new(self.desks, other, self.keymap)
+    }
+
     pub fn change(&self) -> Option<&Change> {
         self.snapshot.facts.change.as_deref()
     }
 
     /// The change has not been measured yet, and nothing has gone wrong.
     pub fn is_reading(&self) -> bool {
-        self.change().is_none() && self.snapshot.facts.faults.is_empty()
+        self.snapshot.is_reading()
     }
 
     /// An empty view's words. Nothing is called empty before it has been read.
@@ -103,8 +127,20 @@ impl Context<'_> {
 }
 
 impl Tab {
-    pub const ALL: &[Self] =
-        &[Self::Inbox, Self::Changes, Self::Checks, Self::Transcripts, Self::Findings, Self::Summary, Self::Verdict];
+    pub const ALL: &[Self] = &[
+        Self::Inbox,
+        Self::Changes,
+        Self::Checks,
+        Self::Transcripts,
+        Self::Findings,
+        Self::Summary,
+        Self::Verdict,
+        Self::Worktrees,
+    ];
+
+    pub fn spans_worktrees(self) -> bool {
+        matches!(self, Self::Inbox | Self::Worktrees)
+    }
 
     pub fn action(self) -> Action {
         match self {
@@ -115,12 +151,14 @@ impl Tab {
             Self::Findings => Action::Findings,
             Self::Summary => Action::Summary,
             Self::Verdict => Action::Verdict,
+            Self::Worktrees => Action::Worktrees,
         }
     }
 
     pub fn view(self) -> Box<dyn View> {
         match self {
-            Self::Inbox => Box::new(inbox::Inbox),
+            Self::Inbox => Box::<inbox::Inbox>::default(),
+            Self::Worktrees => Box::<worktrees::Worktrees>::default(),
             Self::Changes => Box::<changes::Changes>::default(),
             Self::Checks => {
                 Box::new(Sections([Box::<checks::Checks>::default(), Box::<verifiers::Verifiers>::default()]))
@@ -137,7 +175,9 @@ impl Tab {
     pub fn badge(self, context: &Context) -> Phrase {
         let findings = context.snapshot.facts.findings();
         let (number, role) = match self {
-            Self::Inbox => (context.snapshot.inbox.len(), Role::Key),
+            Self::Inbox => (context.desks.all.iter().map(|desk| desk.items().count()).sum(), Role::Key),
+            Self::Worktrees => return worktrees::badge(context.desks),
+            Self::Checks if !context.state.running.is_empty() => return say(Role::Accent, "●"),
             Self::Changes => (context.change().map_or(0, |change| change.code().count()), Role::Faint),
             Self::Findings if findings.iter().any(|found| found.blocking) => {
                 (findings.iter().filter(|found| !found.is_debt).count(), Role::Bad)
