@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use unicode_normalization::UnicodeNormalization;
 
 /// Each sign that tells a state keeps one of its own.
-const SIGNS: [(&str, char); 17] = [
+const SIGNS: [(&str, char); 21] = [
     ("✓✔✅╭╮╰╯┌┐└┘├┤┬┴┼", '+'),
     ("✗✘×", 'x'),
     ("─━−–—·", '-'),
@@ -19,7 +19,11 @@ const SIGNS: [(&str, char); 17] = [
     ("○□", 'o'),
     ("■█", '#'),
     ("≈…⋯", '~'),
-    ("↻", '@'),
+    ("↻⇄", '@'),
+    ("⊘", '/'),
+    ("▁▂", '_'),
+    ("▃▄", '.'),
+    ("▅▆▇", '='),
     ("“”", '"'),
     ("‘’", '\''),
 ];

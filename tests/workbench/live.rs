@@ -160,3 +160,22 @@ fn sparse_and_split_indexes_show_no_false_deletions() {
         assert_eq!(changed_paths(&engine(&project).facts()), ["left/b.js"], "{layout}");
     }
 }
+
+#[test]
+fn work_that_only_reads_publishes_nothing() {
+    let project = Project::on_branch(&[]);
+    let (sender, snapshots) = mpsc::channel();
+    let live = Live::start(engine(&project), move |snapshot| drop(sender.send(snapshot))).unwrap();
+    let measured_during = |work: fn(&mut Engine)| {
+        let (done, waiter) = mpsc::channel();
+        live.run(work, move |()| done.send(()).unwrap());
+        waiter.recv().unwrap();
+        snapshots.try_iter().filter_map(|snapshot| snapshot.facts.change.clone()).collect::<Vec<_>>()
+    };
+    // Setting the watches reads everything once more, and each answer comes before that is over.
+    let settled = (0..3).flat_map(|_| measured_during(|_| ())).last().unwrap();
+    assert!(
+        measured_during(|engine| drop(engine.options())).iter().all(|change| std::sync::Arc::ptr_eq(change, &settled))
+    );
+    assert!(measured_during(|engine| engine.show_whole_tree(true)).last().unwrap().is_whole_tree);
+}

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::hosts::State;
+use crate::judge::checks;
 use crate::judge::facts::Facts;
 use crate::judge::gate::Stage;
 use crate::judge::inbox::Item;
@@ -55,7 +56,10 @@ impl Overview {
 
 impl Checks {
     fn of(facts: &Facts) -> Self {
-        Self { passed: 0, failed: 0, total: facts.state.settings.commands.len() }
+        let declared = checks::declared(facts);
+        let passed = declared.iter().filter(|check| check.status.is_passing()).count();
+        let failed = declared.iter().filter(|check| check.status == checks::Status::Failed).count();
+        Self { passed, failed, total: declared.len() }
     }
 }
 

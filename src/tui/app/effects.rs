@@ -23,7 +23,6 @@ impl App {
                 let kept = dialog.draft().and_then(|(subject, _)| desk.drafts.get(&subject).ok()?);
                 dialog.restore(&kept.unwrap_or_default());
                 let work = dialog.opening_work();
-                self.close_dialog(true);
                 self.dialog = Some(OpenDialog { dialog, desk: at, awaited: None });
                 work.into_iter().for_each(|work| self.send(work, at));
             }

@@ -6,7 +6,7 @@ use super::App;
 use crate::live::roster::Roster;
 use crate::tui::chrome::Notice;
 use crate::tui::desks::DeskId;
-use crate::tui::effect::Reply;
+use crate::tui::effect::{Effect, Reply};
 use crate::tui::pane::Pane;
 use crate::tui::{News, dialogs, terminal};
 
@@ -74,7 +74,14 @@ impl App {
                 let text = format!("Stored{copied}. Paste it, or tell the agent to run `signoff feedback`.");
                 self.notice = Some(Notice::Done(placed(text)));
             }
-            Ok(Reply::Then(next)) => self.apply(next(), desk),
+            Ok(Reply::Then(next)) => {
+                let effect = next();
+                // It comes late, and what has been typed into another dialog since must not go with that one.
+                if matches!(effect, Effect::Open(_)) {
+                    self.close_dialog(true);
+                }
+                self.apply(effect, desk);
+            }
             Ok(_) => {}
             Err(error) => self.notice = Some(Notice::Refused(placed(format!("{error:#}")))),
         }

@@ -1,6 +1,7 @@
 //! What needs me, in any worktree?
 
 use super::{Context, Place, View, items, marks};
+use crate::judge::checks;
 use crate::judge::inbox::{Item, Owner};
 use crate::judge::phases::{self, Progress};
 use crate::judge::worktrees::precedence;
@@ -68,7 +69,7 @@ impl View for Inbox {
         List {
             title: title.to_owned(),
             rows,
-            note: phase_strip(context),
+            note: progress(context),
             empty: match desks.all.iter().all(|desk| desk.snapshot.as_ref().is_some_and(|seen| !seen.is_reading())) {
                 false if !context.is_reading() => ("Reading the other worktrees…".to_owned(), String::new()),
                 _ => context.empty("Nothing needs you", advice),
@@ -100,6 +101,13 @@ impl View for Inbox {
     fn list_percent(&self) -> u16 {
         48
     }
+}
+
+/// Of the worktree in the header.
+fn progress(context: &Context) -> Phrase {
+    let (phases, declared) = (phase_strip(context), checks::declared(&context.snapshot.facts));
+    let label = if phases.is_empty() { "Checks " } else { "   Checks " };
+    if declared.is_empty() { phases } else { phases.and(Role::Faint, label).then(marks::checks(&declared)) }
 }
 
 /// `Phases ■■□ 2/3`

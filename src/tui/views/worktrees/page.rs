@@ -57,7 +57,9 @@ fn standing(sheet: &mut Sheet, own: &Context) {
     let latest = runs.filter(|run| Some(run.state) == overview.agent).max_by_key(|run| run.updated);
     let about = latest.map(|run| format!(" · {} · {} · {}", run.host, clock::ago(run.updated, own.now), run.title));
     let about = say(Role::Faint, about.unwrap_or_default()).clipped(sheet.width * 2);
-    sheet.styled_field("Agent", agent(&overview).then(about)).styled_field("Checks", checks(&overview));
+    sheet.styled_field("Agent", agent(&overview).then(about));
+    let declared = crate::judge::checks::declared(&own.snapshot.facts);
+    sheet.styled_field("Checks", if declared.is_empty() { checks(&overview) } else { marks::checks(&declared) });
     own.state.running.iter().fold(&mut *sheet, |sheet, running| sheet.field("Running", &running.name));
     let blockers =
         if overview.gate.clear { String::new() } else { format!(", {}", count(overview.gate.blockers, "blocker")) };
