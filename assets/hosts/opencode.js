@@ -1,6 +1,6 @@
 function stopOf(id, agent, background = []) {
   const tasks = background.map((work) => ({ type: work.kind, status: "running" }));
-  return { session_id: id, permission_mode: agent, background_tasks: tasks };
+  return { session_id: id, agent, background_tasks: tasks };
 }
 
 // opencode 2 asks before a session goes idle.

@@ -6,6 +6,7 @@ pub mod fault;
 pub mod files;
 pub mod keyword;
 pub mod paths;
+pub mod programs;
 pub mod redact;
 pub mod text;
 pub mod user_folders;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::model::{say, shell};
 use crate::rig::{Cli, Rig, isolated};
-use crate::support::{NO_DIALOGS, Project, column};
+use crate::support::{NO_DIALOGS, Project, Terminal, column};
 
 const BREAK: &str = "echo 'alert(1);' >> cart.js";
 const MEND: &str = "echo 'toast(1);' > cart.js";
@@ -30,14 +30,14 @@ fn wait_until(what: &str, holds: impl Fn() -> bool) {
 /// Runs the agent until the model has been asked so often, and gives each request as text.
 fn work(rig: &Rig, cli: Cli, turns: usize) -> Vec<String> {
     if cli == Cli::Opencode {
-        // Its `run` ends with the first reply. A server, which its own screen also is, goes on.
-        let mut serve = rig.project.command("opencode", "serve --port 4096");
-        let mut server = serve.envs(rig.variables.clone()).spawn().unwrap();
-        wait_until("the server", || std::net::TcpStream::connect("127.0.0.1:4096").is_ok());
-        rig.run("opencode", "run --attach http://127.0.0.1:4096 'Do it'");
+        // Its `run` ends with the first reply, so its own screen is used.
+        let variables: Vec<_> = rig.variables.iter().map(|(name, value)| (*name, value.as_str())).collect();
+        let program = rig.project.beside("bin/opencode");
+        let mut screen =
+            Terminal::run(&rig.project, program.to_str().unwrap(), "--prompt 'Do it'", &variables, (120, 40));
         wait_until("the turns", || rig.model.requests().len() >= turns);
         wait_until("the last stop", || rig.project.read(".signoff/local/hook/work.json").contains("\"streaks\": {}"));
-        server.kill().and_then(|()| server.wait()).unwrap();
+        screen.send("\x03");
     } else {
         assert!(rig.prompt(cli, "Do it").status.success());
     }
@@ -76,6 +76,18 @@ fn waits_for_the_answer(cli: Cli) {
         work(&rig, cli, 2)
     });
     assert!(requests[1].contains("Answer: never on sale"));
+}
+
+#[test]
+#[ignore = "needs the real hosts"]
+fn a_headless_opencode_1_uses_up_no_send_back() {
+    isolated(|| {
+        let rig = set_up(Cli::Opencode, "");
+        rig.model.play([shell(BREAK), say("All done.")]);
+        assert!(rig.prompt(Cli::Opencode, "Do it").status.success());
+        assert!(!rig.project.root.join(".signoff/local/hook").exists());
+        assert_eq!(rig.project.blockers("dev"), ["rule"]);
+    });
 }
 
 macro_rules! in_each_host {

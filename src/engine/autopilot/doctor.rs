@@ -4,9 +4,9 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde::Serialize;
 
-use super::on_path;
 use crate::base::fault::Fault;
 use crate::base::keyword::keywords;
+use crate::base::programs::on_path;
 use crate::base::text::count;
 use crate::base::user_folders::UserFolders;
 use crate::engine::Engine;
@@ -106,13 +106,11 @@ fn hooks(facts: &Facts) -> Vec<Diagnosis> {
     let hook = |known: &Integration| {
         let Integration { host, title, hook_path, agent_path, .. } = known;
         let install = format!("Run `signoff hook install {host}`.");
-        Some(match (known.is_installed(layout), known.disabled_by(layout)) {
+        Some(match (known.is_installed(layout), known.obstacle(layout)) {
             (Err(fault), _) => Area::Hooks.faulty(&fault),
             (Ok(false), _) if known.sign_in(layout).is_none() && on_path(&host.to_string()).is_none() => return None,
             (Ok(false), _) => Area::Hooks.warning(format!("{title} has no stop hook here"), install),
-            (_, Some(path)) => {
-                Area::Hooks.broken(format!("{path} switches every hook off"), "Remove `disableAllHooks`.")
-            }
+            (_, Some(fault)) => Area::Hooks.faulty(&fault),
             _ if on_path("signoff").is_none() => {
                 let remedy = "Put the folder that holds signoff on the PATH of the shell that starts your agent.";
                 Area::Hooks.broken(format!("{title} has the hook, but signoff is not on PATH"), remedy)

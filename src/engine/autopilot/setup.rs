@@ -3,11 +3,11 @@
 use color_eyre::eyre::Result;
 use serde::Serialize;
 
-use super::on_path;
 use crate::base::fault::Fault;
+use crate::base::programs::on_path;
 use crate::base::text::count;
 use crate::engine::Engine;
-use crate::judge::facts::State;
+use crate::judge::facts::{BaseOrigin, State};
 use crate::project::autopilot::commands::{self, Found};
 use crate::project::autopilot::starter::{self, RULES, Rule};
 use crate::project::autopilot::{Fate, INTEGRATIONS, Installer, Integration, Touched};
@@ -101,6 +101,11 @@ impl Engine {
             let path = Settings::path(&state.layout);
             outcome.advice.push(format!("No check is declared yet. Add `test = \"…\"` under [commands] in {path}."));
         }
+        if state.base.origin == BaseOrigin::Unanchored {
+            let advice =
+                "Open `signoff` once before an agent starts, or work on a branch, so that its commits count too.";
+            outcome.advice.push(advice.to_owned());
+        }
         Ok(outcome)
     }
 
@@ -114,9 +119,8 @@ impl Engine {
                     Step::Instructions(path) => outcome.note(starter::instruct(layout, writer, path)),
                     Step::Hook(integration) => {
                         let installed = installer.install(integration);
-                        let disabled = integration.disabled_by(layout);
                         let disabled =
-                            disabled.map(|path| format!("No hook runs while {path} sets `disableAllHooks`."));
+                            integration.obstacle(layout).map(|fault| format!("The hook will not run yet. {fault}"));
                         let caveats = integration.caveat.map(str::to_owned).into_iter().chain(disabled);
                         outcome.advice.extend(caveats.filter(|_| installed.is_ok()));
                         outcome.note(installed);

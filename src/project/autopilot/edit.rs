@@ -50,6 +50,10 @@ impl OwnFile {
         Ok(Self { path: inside.to_string_lossy().into_owned(), text: Some(text[mark.len()..].to_owned()), mark })
     }
 
+    pub fn has_mark(&self) -> bool {
+        !self.mark.is_empty()
+    }
+
     pub fn write(&self, writer: &Writer, text: &str) -> Result<(), Fault> {
         writer.write(&self.path, &format!("{}{text}", self.mark))
     }

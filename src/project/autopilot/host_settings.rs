@@ -23,12 +23,6 @@ impl<'a> HostSettings<'a> {
         !self.our_hooks().is_empty()
     }
 
-    pub fn disables_hooks(&self) -> bool {
-        let switch =
-            self.root.object_value().and_then(|settings| settings.get("disableAllHooks")?.value()?.as_boolean_lit());
-        switch.is_some_and(|switch| switch.value())
-    }
-
     pub fn with_hook(self, host: Host) -> Result<String, Fault> {
         let stops = self.root.object_value_or_create().and_then(|settings| settings.object_value_or_create("hooks"));
         let stops = stops.and_then(|hooks| hooks.array_value_or_create("Stop"));

@@ -1,10 +1,15 @@
 //! The two files by which each host knows signoff: a stop hook, and a verifier sub-agent.
 
+use serde_json::Value;
+
+use super::edit::OwnFile;
 use super::host_settings::HostSettings;
 use crate::base::fault::Fault;
 use crate::hosts::Host;
 use crate::project::Layout;
 
+/// It overrides the settings that the team shares.
+const CLAUDE_OWN_SETTINGS: &str = ".claude/settings.local.json";
 const PURPOSE: &str = "Tries to break a finished change by running it, and reports a verdict. It changes nothing.";
 const PROMPT: &str = include_str!("../../../assets/hosts/verifier.md");
 const ASK: &str = include_str!("../../../assets/hosts/ask.js");
@@ -79,13 +84,24 @@ impl Integration {
         }
     }
 
-    /// The project's settings file that switches every hook off.
-    pub fn disabled_by(&self, layout: &Layout) -> Option<&'static str> {
-        let disables = |path: &&str| {
-            let text = layout.read_text(path).ok().flatten().unwrap_or_default();
-            HostSettings::parse(path, &text).is_ok_and(|settings| settings.disables_hooks())
-        };
-        [".claude/settings.local.json", self.hook_path].into_iter().filter(|_| self.host == Host::Claude).find(disables)
+    /// What keeps the host from running a hook that is installed.
+    pub fn obstacle(&self, layout: &Layout) -> Option<Fault> {
+        let settings = OwnFile::read(layout, self.hook_path).ok().filter(|_| self.script.is_none())?;
+        let strict = serde_json::from_str::<Value>(settings.text.as_deref()?);
+        let skipped =
+            |why, remedy| Some(Fault::new(self.hook_path, format!("is skipped by {}, {why}", self.title), remedy));
+        match (strict, self.host) {
+            (Err(_), _) => skipped("which reads only strict JSON", "Take out its comments and trailing commas."),
+            (_, Host::Codex) if settings.has_mark() => skipped("for its byte-order mark", "Save it without one."),
+            (Ok(shared), Host::Claude) => {
+                let own = layout.read_json::<Value>(CLAUDE_OWN_SETTINGS).ok().flatten().unwrap_or_default();
+                let switches = [(CLAUDE_OWN_SETTINGS, own), (self.hook_path, shared)];
+                let (path, is_off) =
+                    switches.iter().find_map(|(path, all)| Some((path, all["disableAllHooks"].as_bool()?)))?;
+                is_off.then(|| Fault::new(*path, "switches every hook off", "Remove `disableAllHooks`."))
+            }
+            _ => None,
+        }
     }
 
     /// Each path with its text, or with none for settings that we share.

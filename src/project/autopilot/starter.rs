@@ -27,7 +27,7 @@ pub struct Rule {
 pub static RULES: [Rule; 2] = [
     Rule {
         name: "size",
-        summary: "no file over 800 lines of logic, no function over 100",
+        summary: "no file over 500 lines of logic, no function over 60",
         needs: None,
         text: include_str!("../../../assets/starter/size.md"),
     },

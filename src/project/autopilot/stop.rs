@@ -24,12 +24,13 @@ impl Stop {
         // A shell in the background may be a server that never ends, so only a sub-agent promises another stop.
         let mut tasks = said["background_tasks"].as_array().into_iter().flatten();
         let is_awaiting = tasks.any(|task| task["type"] == "subagent" && task["status"] == "running");
+        let is_planning = said["permission_mode"] == "plan" || said["agent"] == "plan";
         Self {
             host,
             has_waited: false,
             session: said["session_id"].as_str().unwrap_or_default().to_owned(),
             folder: said["cwd"].as_str().map(PathBuf::from),
-            is_pause: is_awaiting || said["hook_event_name"] == "SubagentStop" || said["permission_mode"] == "plan",
+            is_pause: is_awaiting || is_planning || said["hook_event_name"] == "SubagentStop",
         }
     }
 }
