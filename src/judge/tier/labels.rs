@@ -22,7 +22,10 @@ pub fn on_line(sheet: &Sheet, line: usize) -> Vec<Export> {
     let names = names.chain(by_variant(sheet, line)).chain(in_usage(sheet, line).map(|flag| format!("flag {flag}")));
     let names = names.chain(variables(sheet, line).map(|name| format!("setting {name}")));
     let names = names.filter(|name| name.strip_prefix("setting ").is_none_or(|name| !has(COMMON_VARIABLES, name)));
-    names.map(|name| Export { name, signature: None, line }).chain(default_of_flag(sheet, line)).collect()
+    let is_required =
+        ["required=True", "required = true", "requiredOption("].iter().any(|word| sheet.code(line).contains(word));
+    let signature = |name: &str| name.starts_with("flag ").then(|| Signature::of_flag(is_required));
+    names.map(|name| Export { signature: signature(&name), name, line }).chain(default_of_flag(sheet, line)).collect()
 }
 
 /// The texts on a line that may be the name of a flag, field or setting.

@@ -159,7 +159,7 @@ pub const SIGNALS: &[Signal] = &[
          unauthoriz*, auth guard, auth middleware, use guards, allow anonymous, allow any, permit all, has authority, \
          can access, has access, check access, access denied, access control, is owner, status forbidden, \
          status . forbidden, status code : : forbidden, response forbidden, forbidden error, forbidden exception, \
-         status ( 401, status ( 403, abort ( 401, abort ( 403, code = 401, code = 403, allowed to ?, \
+         status ( 401, status ( 403, abort ( 401, abort ( 403, forbidden … error (, code = 401, code = 403, allowed to ?, \
          row level security"),
     row(Security, Plain, Touched, Statement, "changes database rights",
         "grant all, grant select, grant insert, grant update, grant usage, revoke … on … from, create policy, \
@@ -175,7 +175,7 @@ pub const SIGNALS: &[Signal] = &[
     row(Security, Plain, Subject, Code, "changes cryptography",
         "bcrypt, scrypt, argon2, pbkdf2, hmac, encrypt, decrypt, cipher, cipheriv, ciphers, compare digest, \
          timing safe, constant time, secure compare, hash equals, verify signature, check signature, secure random, \
-         x509, certs, public key, ssl context, tls config, tls . config, tls version, version tls12, version tls10, \
+         x509, certs, tls cert, tls key, client cert, public key, ssl context, tls config, tls . config, tls version, version tls12, version tls10, \
          version tls11"),
     row(Security, Plain, Subject, Keys, "changes a guard",
         "csrf, xsrf, cors, forgery, content security policy, allow origin, allowed origins, allow origins, \
@@ -196,10 +196,10 @@ pub const SIGNALS: &[Signal] = &[
          blocked commands"),
     row(Security, Plain, Counted, Anywhere, "changes a limit on input",
         "limit exceeded, size exceeded, depth exceeded, error ( … too large, error ( … too many, error ( … too deep, \
-         entity too large, payload too large"),
+         entity too large, payload too large, err too many, err too large"),
     row(Security, Plain, Touched, Code, "changes a limit on input",
         "max depth, depth limit, recursion limit, max form, max parts, max memory size, max message size, \
-         max frame size, max file size, max redirects, max buffer size, allow prototypes"),
+         max frame size, max fragments, max buffered, max pending, max file size, max redirects, max buffer size, allow prototypes"),
     row(Security, Context, Inside, Code, "changes a guard", "escape, quote arg, quote path"),
     row(Security, Plain, Counted, Anywhere, "changes a guard",
         "includes ( . . ), contains ( . . ), starts with ( . . ), startswith ( . . ), has prefix ( … . . ), \
@@ -264,7 +264,7 @@ const PARALLELISM: &str = "lock, locks, lockfile, filelock, mutex, semaphore, th
 #[rustfmt::skip]
 pub const HARMLESS: [(&str, &str); 5] = [
     ("deletes files", "link . unlink, node . unlink, temp, tmp, tmpdir, tempdir, tmpfile, tempfile, scratch, socket"),
-    ("changes a guard", "regex, regexp, reg exp, re . escape, escape default, escape debug, escape key, on escape, \
+    ("changes a guard", "regex, regexp, reg exp, re . escape, pattern : : escape, glob . escape, escape default, escape debug, escape key, on escape, \
          handle escape, escape sequence*, escape code*, safe integer, safe area"),
     ("changes locking", "stdout, stderr, stdin"),
     ("changes threads or tasks", "promise . all ( [, promise . all settled ( ["),
@@ -279,7 +279,7 @@ pub const REMARKS: [(Item, &str, &str); 4] = [
         "path traversal, directory traversal, zip slip, command injection, shell injection, sql injection, \
          header injection, argument injection, code injection, xss, ssrf, redos, prototype pollution, open redirect, \
          denial of service, smuggling, spoof*, attacker, attackers, malicious, untrusted, vulnerability, \
-         timing attack, privilege escalation, for security, security risk, security issue, bypass*, exploit*, \
+         timing attack, privilege escalation, for security, security risk, security issue, bypass* … auth*, bypass* … guard, fail closed, exploit*, \
          memory exhaustion, resource exhaustion, leak* … credential*, leak* … secret*, leak* … token"),
     (Concurrency, "answers a race that its comment names",
         "race condition, race conditions, data race, a race, race with, races with, race between, racy, deadlock*, \

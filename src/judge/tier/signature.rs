@@ -25,6 +25,12 @@ impl Signature {
         Self { parameters: Vec::new(), result: squeezed(value).replace('\'', "\"") }
     }
 
+    /// A flag is like a parameter in that it may cease to be optional.
+    pub fn of_flag(is_required: bool) -> Self {
+        let flag = Parameter { identity: String::new(), default: None, is_optional: !is_required };
+        Self { parameters: vec![flag], result: String::new() }
+    }
+
     /// `code` starts with `name`. `None` unless a parameter list follows.
     pub fn after(name: &str, code: &str, dialect: Dialect) -> Option<Self> {
         let code = &code[name.len()..code.floor_char_boundary(LONGEST.max(name.len()))];
