@@ -24,7 +24,7 @@ const PURPOSES: [(Purpose, &str); 7] = [
     ),
     (
         Purpose::Lint,
-        "lint eslint oxlint biome stylelint tslint ruff flake8 pylint clippy vet staticcheck golangci rubocop phpcs \
+        "lint eslint oxlint biome stylelint tslint ruff flake8 pylint *clippy vet staticcheck golangci rubocop phpcs \
          swiftlint ktlint detekt checkstyle shellcheck cppcheck tidy signoff",
     ),
     (Purpose::Types, "tsc typecheck types typing mypy pyright phpstan psalm"),

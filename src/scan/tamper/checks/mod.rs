@@ -165,5 +165,10 @@ fn compare_settings(delta: &Delta, mut sides: [Vec<Setting>; 2], out: &mut Repor
     let [old, new] = sides.each_ref().map(|side| scripts::in_settings(side));
     scripts::compare_named(&old, &new, out);
     sides.iter_mut().for_each(|side| side.retain(|setting| steers_a_check(setting, name)));
+    // Cargo reads `a-b = "warn"` and `a_b = { level = "warn" }` alike.
+    for setting in sides.iter_mut().flatten().filter(|_| name == "cargo.toml") {
+        setting.path.pop_if(|key| key == "level");
+        setting.path.last_mut().into_iter().for_each(|lint| *lint = lint.replace('-', "_"));
+    }
     strictness::compare(&sides[0], &sides[1], name, delta.old.is_none(), out);
 }

@@ -40,6 +40,10 @@ fn asserts(language: Language, before: &str, word: &str, after: &str) -> bool {
     if language.is_script() && is_called && matches!(before.trim_ascii(), "" | "await") && fits(UNBOUND, word) {
         return true;
     }
+    // A link in the chain of a harness for command lines, such as assert_cmd.
+    if language == Language::Rust && before.trim_ascii() == "." && fits("success failure stdout* stderr*", word) {
+        return is_called && !after.contains("Stdio");
+    }
     if !word.starts_with([
         'a', 'A', 'c', 'C', 'd', 'e', 'E', 'f', 'B', 'm', 'p', 'r', 'R', 's', 'S', 'T', 'u', 'v', 'w', 'X',
     ]) {
