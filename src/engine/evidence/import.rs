@@ -25,14 +25,18 @@ impl Engine {
         let (mut all, change) = (Vec::new(), facts.change.as_deref().expect("what has a seal has a change"));
         for path in paths.iter().collect::<BTreeSet<_>>() {
             let source = shown(&facts.state.layout.root, path);
-            for report in read(&source, path)? {
+            let (reports, edited) = (read(&source, path)?, edited_since(&facts, change, path));
+            for report in reports {
                 match report {
                     Report::Analysis(mut analysis) => {
-                        analysis.alerts.iter_mut().for_each(|alert| place(alert, &facts.state.layout.root, change));
+                        analysis
+                            .alerts
+                            .iter_mut()
+                            .for_each(|alert| place(alert, &facts.state.layout.root, change, &edited));
                         merge(&mut all, Evidence::Analysis(analysis));
                     }
                     Report::Results(results) => {
-                        let seal = newer_code(&facts, path).is_none().then(|| seal.clone());
+                        let seal = edited.is_empty().then(|| seal.clone());
                         merge(&mut all, Evidence::Results(Results { source: source.clone(), seal, ..*results }));
                     }
                     Report::Responses(responses) => all.push(Evidence::Responses { seal: seal.clone(), responses }),
@@ -71,11 +75,11 @@ fn shown(root: &Path, path: &Path) -> String {
     inside.as_deref().or(path.file_name().map(Path::new)).unwrap_or(path).to_string_lossy().into_owned()
 }
 
-/// A changed file that was edited after the report was written. Other reports are not code.
-fn newer_code<'facts>(facts: &'facts Facts, report: &Path) -> Option<&'facts str> {
-    let written = Timestamp::try_from(report.metadata().ok()?.modified().ok()?).ok()?;
-    edited_after(facts, facts.change.as_ref()?, written)
-        .find(|path| read(path, &facts.state.layout.root.join(path)).is_err())
+/// The changed files that were edited after the report was written. Other reports are not code.
+fn edited_since<'a>(facts: &'a Facts, change: &'a Change, report: &Path) -> BTreeSet<&'a str> {
+    let written = report.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.try_into().ok());
+    let newer = edited_after(facts, change, written.unwrap_or(Timestamp::MIN));
+    newer.filter(|path| read(path, &facts.state.layout.root.join(path)).is_err()).collect()
 }
 
 /// The files of one import are one run, so that a pass in one never hides a failure in another.
@@ -100,7 +104,7 @@ fn merge(all: &mut Vec<Evidence>, new: Evidence) {
 const MORE: &str = " and others";
 
 /// The report may come from another checkout, so the longest end of its path that is a project file is taken.
-fn place(alert: &mut Alert, root: &Path, change: &Change) {
+fn place(alert: &mut Alert, root: &Path, change: &Change, edited: &BTreeSet<&str>) {
     let Some(stated) = alert.file.take() else { return };
     let path =
         Path::new(&stated).strip_prefix(root).map_or(stated.as_str(), |inside| inside.to_str().unwrap_or_default());
@@ -109,7 +113,10 @@ fn place(alert: &mut Alert, root: &Path, change: &Change) {
     let ends = path.match_indices('/').map(|(at, _)| &path[at + 1..]).filter(|_| is_foreign);
     let found = [path].into_iter().chain(ends).find_map(|end| Some((end, change.listing.version(&RawPath::new(end))?)));
     match found {
-        Some((path, version)) => (alert.file, alert.blob) = (Some(path.to_owned()), Some(version.id.to_string())),
+        Some((path, version)) => {
+            alert.blob = (!edited.contains(path)).then(|| version.id.to_string());
+            alert.file = Some(path.to_owned());
+        }
         None => {
             let line = alert.line.take().map(|line| format!(":{line}")).unwrap_or_default();
             alert.message = format!("{}{line} {}", path.rsplit('/').next().unwrap_or_default(), alert.message);

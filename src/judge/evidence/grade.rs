@@ -98,7 +98,7 @@ pub fn grade(facts: &Facts) -> Grade {
 
 impl Stored {
     fn graded(self) -> Grade {
-        let (evidence, gaps) = (self.terms(), self.gaps());
+        let (evidence, gaps) = (if self.scores.is_empty() { Vec::new() } else { self.terms() }, self.gaps());
         let sum = evidence.iter().map(|term| term.points).sum::<f64>().clamp(0.0, 100.0);
         let score = (!self.scores.is_empty()).then_some(tenths(sum));
         let quality = match score {

@@ -11,6 +11,7 @@ use crate::project::evidence::{Alert, Evidence, Level};
 use crate::scan::finding::{Category, Finding, Scan, Severity};
 
 const SARIF: Category = Category("SARIF");
+const MOST_IN_INBOX: usize = 10;
 
 /// Each tool's latest. A finding stays, marked stale, when its file is edited: only the tool can say that it is fixed.
 pub fn findings(state: &State, change: &Change) -> Vec<Standing> {
@@ -50,7 +51,7 @@ fn standing(tool: &str, alert: &Alert, change: &Change) -> Option<Standing> {
             .is_some_and(|file| alert.line.is_none_or(|line| file.edits.iter().any(|edit| is_new(line, edit))))
     };
     let found = Standing::new(finding, alert.file.as_ref().is_some_and(is_edited));
-    (blob.is_some() || alert.blob.is_none()).then_some(Standing { is_stale: blob != alert.blob, ..found })
+    (blob.is_some() || alert.file.is_none()).then_some(Standing { is_stale: blob != alert.blob, ..found })
 }
 
 fn open(facts: &Facts) -> impl Iterator<Item = &Standing> {
@@ -63,12 +64,10 @@ pub(super) fn in_change(facts: &Facts) -> impl Iterator<Item = &Standing> {
     open(facts).filter(move |found| found.finding.file.as_ref().is_none_or(is_changed))
 }
 
-/// Only errors in the change are worth the Inbox.
+/// Only errors in the change are worth the Inbox, and a linter's flood must not bury the rest of it.
 pub(super) fn items(facts: &Facts) -> Vec<Item> {
-    in_change(facts)
-        .filter(|found| found.finding.severity == Severity::High)
-        .filter_map(|found| item(facts, found))
-        .collect()
+    let errors = in_change(facts).filter(|found| found.finding.severity == Severity::High);
+    errors.take(MOST_IN_INBOX).filter_map(|found| item(facts, found)).collect()
 }
 
 /// The others, which the person may let stand all the same.

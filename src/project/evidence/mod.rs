@@ -123,6 +123,6 @@ pub struct Alert {
     pub message: String,
     pub file: Option<String>,
     pub line: Option<u32>,
-    /// The file's blob id at the import.
+    /// Of the file as the tool read it. `None` if it had been edited again by the import.
     pub blob: Option<String>,
 }

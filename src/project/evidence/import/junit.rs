@@ -1,5 +1,6 @@
 //! JUnit XML, in the dialects of Surefire, pytest, Node, Jest, nextest, GoogleTest and CTest.
 
+use regex::Regex;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::{Parsed, Results, name};
@@ -11,7 +12,8 @@ const DEEPEST: usize = 100;
 /// `None` for XML of another kind.
 pub(super) fn read(text: &str) -> Parsed<Option<Results>> {
     // Tests print escape sequences, which XML forbids and some reporters copy as they are.
-    let text = text.replace(|c: char| c < ' ' && !c.is_ascii_whitespace() || c == '\x0c', " ");
+    let forbidden = Regex::new(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f]").expect("the pattern is valid");
+    let text = forbidden.replace_all(text, "");
     super::limit(depth(&text), DEEPEST, "levels of nesting")?;
     let document = Document::parse_with_options(&text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() })
         .map_err(|error| format!("is not valid XML ({error})"))?;

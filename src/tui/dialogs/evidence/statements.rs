@@ -85,8 +85,8 @@ pub fn review(context: &Context) -> Effect {
 pub fn respond(context: &Context) -> Effect {
     let heard = evidence::responses(&context.snapshot.facts).len();
     let intro = format!(
-        "Try the change as those whom it is for would, and answer on one of the first two lines. \
-         It has {heard} of the {} needed; a second one under the same name replaces the first.",
+        "Try the change as its users would, and answer on one of the first two lines. \
+         It has {heard} of the {} needed. Answering again under the same name replaces your answer.",
         count(context.state.settings.evidence.minimum_responses.0, "response")
     );
     let controls = vec![
