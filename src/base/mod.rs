@@ -5,6 +5,7 @@ pub mod digest;
 pub mod fault;
 pub mod files;
 pub mod keyword;
+pub mod markup;
 pub mod paths;
 pub mod programs;
 pub mod redact;

@@ -41,6 +41,22 @@ pub fn redact(text: &str) -> Cow<'_, str> {
     })
 }
 
+/// The same for every string inside a value.
+pub fn redacted<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> serde_json::Result<T> {
+    use serde_json::Value;
+    fn clean(value: &mut Value) {
+        match value {
+            Value::String(text) => *text = redact(text).into_owned(),
+            Value::Array(items) => items.iter_mut().for_each(clean),
+            Value::Object(fields) => fields.values_mut().for_each(clean),
+            _ => {}
+        }
+    }
+    let mut value = serde_json::to_value(value)?;
+    clean(&mut value);
+    serde_json::from_value(value)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -142,8 +142,13 @@ fn filled(text: Option<String>) -> Option<String> {
 
 impl Acting<'_> {
     pub fn sign(&self, feature: &Slug, deed: Deed) -> Result<()> {
+        Ok(self.signed(feature, deed)?.store(&self.folder)?)
+    }
+
+    /// Not stored yet.
+    pub fn signed(&self, feature: &Slug, deed: Deed) -> Result<records::Record> {
         let act = Act { feature: feature.clone(), by: self.by.clone(), at: Timestamp::now(), deed };
-        Ok(records::Record::of(&act, Some(&self.key))?.store(&self.folder)?)
+        records::Record::of(&act, Some(&self.key))
     }
 
     fn resolve(&self, feature: &Slug, seen: &Tracked<Decision>, status: Status, choice: &str) -> Result<String> {

@@ -40,7 +40,15 @@ impl Engine {
                 BaseOrigin::RemoteTip(remote.label),
             ))
         };
-        let found = chosen().or_else(forked).or_else(started).or_else(|| remembered.clone()).or_else(unpushed);
+        let handed_off = || {
+            let (commit, handoff) = self.own_handoffs().into_iter().find_map(|handoff| {
+                let commit = repo.resolve(&handoff.head).ok()?;
+                (repo.merge_base(commit, tip) == Some(commit)).then_some((commit, handoff))
+            })?;
+            Some(at(commit, BaseOrigin::LastHandoff(Box::new(handoff))))
+        };
+        let found = chosen().or_else(forked).or_else(started).or_else(handed_off);
+        let found = found.or_else(|| remembered.clone()).or_else(unpushed);
         found.unwrap_or(at(tip, BaseOrigin::Unanchored))
     }
 

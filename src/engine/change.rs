@@ -16,6 +16,7 @@ use crate::judge::standing::Standing;
 use crate::judge::tier::Assessment;
 use crate::judge::{acceptance, baseline};
 use crate::project::baseline::Baseline;
+use crate::project::records::signers_path;
 use crate::project::verification::{Extent, Policy};
 use crate::scan::finding::{Scan, Severity};
 use crate::scan::tamper;
@@ -55,6 +56,10 @@ impl Measurer {
     }
 
     pub fn list(&mut self, repo: &Repo, state: &State) -> Result<(Listing, Vec<FileChange>), Error> {
+        self.list_since(repo, state.base.commit)
+    }
+
+    pub fn list_since(&mut self, repo: &Repo, commit: Option<Oid>) -> Result<(Listing, Vec<FileChange>), Error> {
         let dirty = std::mem::take(&mut self.dirty);
         // A failed update leaves no worktree behind, so the next try starts afresh.
         let worktree = match self.worktree.take() {
@@ -63,7 +68,7 @@ impl Measurer {
         };
         let worktree = self.worktree.insert(worktree);
         let listing = worktree.listing();
-        worktree.changes(repo, &listing, state.base.commit).map(|changes| (listing, changes))
+        worktree.changes(repo, &listing, commit).map(|changes| (listing, changes))
     }
 
     pub fn measure(&mut self, repo: &Repo, state: &Arc<State>, faults: &mut Vec<Fault>) -> Result<Change, Error> {
@@ -85,6 +90,7 @@ impl Measurer {
             is_whole_tree: self.shows_whole_tree,
             digest: Default::default(),
             checks: Default::default(),
+            touched: Vec::new(),
         };
         let mut findings: Vec<_> = state.config_faults().map(|fault| Standing::of_fault(Scan::Rules, fault)).collect();
         for (scan, gate) in [(Scan::Rules, state.verification.rules), (Scan::Audit, state.verification.audit)] {
@@ -140,14 +146,18 @@ impl Measurer {
     }
 }
 
-/// A baseline that the person has signed is no tampering.
+/// A baseline or a signer that the person has signed for is no tampering.
 fn tampering(state: &State, change: &Change) -> Vec<Standing> {
-    let (baseline, is_signed) = (Baseline::path(&state.layout), baseline::unvouched(state).is_empty());
+    let vouched = [
+        baseline::unvouched(state).is_empty().then(|| Baseline::path(&state.layout)),
+        state.are_signers_vouched.then(|| signers_path(&state.layout)),
+    ];
     let findings = tamper::findings(&change.files.iter().map(|file| &file.tamper).collect::<Vec<_>>()).into_iter();
-    let standing = findings.filter(|finding| !is_signed || finding.file.as_ref() != Some(&baseline)).map(|finding| {
-        let found = Standing::new(finding, true);
-        let accepted = acceptance::reason_for(state, &acceptance::of_finding(&found, change));
-        Standing { blocking: accepted.is_none(), accepted, ..found }
-    });
+    let standing =
+        findings.filter(|finding| finding.file.is_none() || !vouched.contains(&finding.file)).map(|finding| {
+            let found = Standing::new(finding, true);
+            let accepted = acceptance::reason_for(state, &acceptance::of_finding(&found, change));
+            Standing { blocking: accepted.is_none(), accepted, ..found }
+        });
     standing.collect()
 }

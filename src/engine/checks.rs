@@ -13,7 +13,7 @@ use crate::judge::checks::{self, Check, Selection};
 use crate::judge::facts::{Facts, State};
 use crate::project::checks::{CheckRun, Ending, Purpose};
 use crate::project::marks;
-use crate::project::records::Deed;
+use crate::project::records::{Deed, Entry};
 use crate::project::running::{Underway, Work};
 use crate::run::process::{self, Heard};
 use crate::run::{failures, patterns};
@@ -45,7 +45,7 @@ impl Engine {
     }
 
     /// The engine must have looked at the worktree since anything else last ran.
-    pub(super) fn run_check(&mut self, check: &Check, purpose: Purpose, job: &Job) -> Result<()> {
+    pub(super) fn run_check(&mut self, check: &Check, purpose: Purpose, job: &Job) -> Result<Entry> {
         job.step(&check.command)?;
         let (facts, before) = self.measured()?;
         let mut run = CheckRun {
@@ -80,11 +80,11 @@ impl Engine {
                 run.moved.truncate(MOVED_KEPT);
             }
         }
-        self.record(job.person, Deed::Check { check: run })?;
+        let entry = self.record(job.person, Deed::Check { check: run })?;
         drop(underway);
         self.forget_old_runs(&check.command);
         self.wrote(&facts.state.layout);
-        Ok(())
+        Ok(entry)
     }
 
     /// A person's runs and an agent's are counted apart, so that an agent's cannot crowd the person's out.

@@ -1,6 +1,7 @@
 //! Writing records, and reading back those of one worktree.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use color_eyre::eyre::Result;
 use jiff::Timestamp;
@@ -8,9 +9,9 @@ use jiff::Timestamp;
 use super::{Engine, Person};
 use crate::base::fault::{Fault, OrNote};
 use crate::git::Oid;
-use crate::project::Layout;
 use crate::project::features::Slug;
-use crate::project::records::{Act, Deed, Entry, Provenance, Record, SigningKey, TrustedKeys, signers_path};
+use crate::project::records::{Act, Deed, Entry, Provenance, Record, Signer, SigningKey, TrustedKeys, signers_path};
+use crate::project::{Layout, handoff};
 
 impl Engine {
     /// Stores evidence for the feature in view. A person's is signed, and also kept where `git clean` cannot reach.
@@ -51,21 +52,34 @@ impl Engine {
         if let Some(own) = SigningKey::load(&self.user.state).or_note(faults) {
             trusted.trust_own(&own);
         }
-        let signers = signers_path(layout);
-        trusted.trust_listed(&signers, &self.text_at(base, &signers).unwrap_or_default(), faults);
+        trusted.trust_listed(&self.signers_at(layout, base, faults));
         trusted
     }
 
+    pub(super) fn signers_at(&self, layout: &Layout, commit: Option<Oid>, faults: &mut Vec<Fault>) -> Vec<Signer> {
+        let path = signers_path(layout);
+        Signer::list(&path, &self.text_at(commit, &path).unwrap_or_default(), faults)
+    }
+
     pub(super) fn load_journal(
-        &mut self,
+        &self,
         layout: &Layout,
         slug: &Slug,
         trusted: &TrustedKeys,
         faults: &mut Vec<Fault>,
-    ) -> Vec<std::sync::Arc<Entry>> {
+    ) -> Vec<Arc<Entry>> {
         let [local, committed] =
-            ["local/records", &format!("records/{slug}")].map(|inner| layout.root.join(layout.state_path(inner)));
+            [layout.state_path("local/records"), handoff::folder(layout, slug)].map(|folder| layout.root.join(folder));
         let folders = [self.personal.acts_folder(), self.own_records(layout), local, committed];
-        self.records.read(&folders, trusted, faults)
+        self.read_records(&folders, trusted, faults)
+    }
+
+    pub(super) fn read_records(
+        &self,
+        folders: &[PathBuf],
+        trusted: &TrustedKeys,
+        faults: &mut Vec<Fault>,
+    ) -> Vec<Arc<Entry>> {
+        self.records.borrow_mut().read(folders, trusted, faults)
     }
 }

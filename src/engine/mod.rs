@@ -9,8 +9,10 @@ mod base;
 mod change;
 mod checks;
 mod drift;
+mod entry;
 pub mod evidence;
 mod examine;
+mod handoff;
 mod job;
 mod journal;
 mod openspec;
@@ -20,7 +22,12 @@ mod requests;
 mod review;
 mod scans;
 mod search;
+mod signers;
+mod stage_branches;
 mod state;
+mod surface;
+mod touched;
+mod verdict;
 pub mod verify;
 pub mod worktrees;
 
@@ -31,12 +38,16 @@ use color_eyre::eyre::{Result, WrapErr, bail, eyre};
 
 pub use acts::HumanAct;
 pub use agents::{AgentScope, Followers};
+pub use entry::Clearance;
+pub use handoff::Handed;
 pub use job::{Job, Progress};
 pub use person::Person;
 pub use reader::{FileDiff, Reader};
 pub use review::NewComment;
 pub use scans::ScanResult;
 pub use search::open_index;
+pub use stage_branches::StageBranch;
+pub use verdict::{moved_since, report_path};
 
 use self::change::Measurer;
 use crate::base::fault::Fault;
@@ -44,7 +55,7 @@ use crate::base::user_folders::UserFolders;
 use crate::git::{Oid, RawPath, Repo};
 use crate::hosts::Homes;
 use crate::judge::agents::Agents;
-use crate::judge::facts::{Change, Facts, State};
+use crate::judge::facts::{Change, Facts, FeatureState, State};
 use crate::project::Layout;
 use crate::project::drafts::Drafts;
 use crate::project::features::{Catalog, Slug};
@@ -78,7 +89,9 @@ pub struct Engine {
     given_base: Option<(String, Oid)>,
     homes: Homes,
     agents: Arc<Agents>,
-    records: RecordReader,
+    records: std::cell::RefCell<RecordReader>,
+    /// Read when a change first touches them, and kept as long as `state`.
+    touched: Vec<Arc<FeatureState>>,
     state: Option<Arc<State>>,
     measurer: Measurer,
 }
@@ -106,6 +119,7 @@ impl Engine {
             homes: options.homes,
             agents,
             records,
+            touched: Vec::new(),
             state: None,
             measurer,
         })
@@ -198,8 +212,8 @@ impl Engine {
             ));
         });
         Facts {
+            change: change.ok().map(|change| Arc::new(Change { touched: self.touched_by(&state, &change), ..change })),
             state,
-            change: change.ok().map(Arc::new),
             preview: Vec::new(),
             agents: Arc::clone(&self.agents),
             faults,

@@ -39,6 +39,7 @@ impl Engine {
     pub(super) fn load_state(&mut self) -> State {
         let (mut faults, mut setting_faults) = (Vec::new(), Vec::new());
         let layout = Layout::at(self.repo.root());
+        self.touched.clear();
         setting_faults.extend(layout.shadowed());
         let head = self.repo.head();
         let mut catalog = Catalog::load(&layout, &mut faults);
@@ -85,6 +86,7 @@ impl Engine {
             settings,
             rules: self.load_rules(&layout, base.commit),
             setting_faults,
+            are_signers_vouched: self.are_signers_vouched(&layout, base.commit, &acts),
             running: Running::load_all(&layout),
             journal,
             layout,
@@ -98,7 +100,7 @@ impl Engine {
         }
     }
 
-    fn load_feature(
+    pub(super) fn load_feature(
         &self,
         files: FeatureFiles,
         feature: Feature,

@@ -1,4 +1,4 @@
-//! Everything that signoff asks of git. Nothing here takes a lock in, or writes to, a watched repository.
+//! Everything that signoff asks of git. Only a confirmed merge or clean-up writes to a watched repository.
 
 mod edits;
 mod fingerprint;
@@ -8,6 +8,7 @@ pub mod holdings;
 mod ignores;
 mod index;
 mod listing;
+mod merge;
 mod renames;
 mod repo;
 mod scratch;
@@ -19,6 +20,7 @@ pub use edits::{Edit, line_edits};
 pub use git2::{Error, Oid};
 pub use history::{Branch, Commit};
 pub use listing::{FileChange, Listing, RawPath, Version};
+pub use merge::Unmerged;
 pub use renames::Renames;
 pub use repo::{Contents, Head, Repo};
 pub use scratch::Scratch;

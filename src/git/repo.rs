@@ -100,6 +100,10 @@ impl Repo {
         }
     }
 
+    pub fn ignores(&self, path: &str) -> bool {
+        self.inner.is_path_ignored(self.path_from_top(Path::new(path))).unwrap_or(false)
+    }
+
     pub fn user_name(&self) -> Option<String> {
         self.setting("user.name")
     }

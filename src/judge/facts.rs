@@ -25,6 +25,7 @@ use crate::project::baseline::ReportedFinding;
 use crate::project::decisions::Decision;
 use crate::project::escalations::Escalation;
 use crate::project::features::{Catalog, Feature, FeatureFiles, Slug};
+use crate::project::handoff::Handoff;
 use crate::project::harness::{Contract, ContractFault, Gate, Results};
 use crate::project::layout::is_state;
 use crate::project::records::{Act, Entry};
@@ -86,6 +87,8 @@ pub struct State {
     pub acts: Vec<Act>,
     /// Every record, of any feature and whoever made it, oldest first.
     pub journal: Vec<Arc<Entry>>,
+    /// The signers differ from the base's only by keys that the person added.
+    pub are_signers_vouched: bool,
     pub running: Vec<Running>,
     pub faults: Vec<Fault>,
 }
@@ -140,6 +143,7 @@ pub enum BaseOrigin {
     Chosen,
     MergeBase(String),
     FeatureStart,
+    LastHandoff(Box<Handoff>),
     FirstSeen,
     RemoteTip(String),
     /// HEAD for want of anything better, so committed work is out of sight.
@@ -159,6 +163,8 @@ pub struct Change {
     pub planned: Vec<Vec<PlannedFile>>,
     /// The findings cover every file because the person asked to see them.
     pub is_whole_tree: bool,
+    /// The other features whose files it changes.
+    pub touched: Vec<Arc<FeatureState>>,
     /// These two are worked out when they are first asked for.
     pub digest: OnceLock<Digest>,
     pub checks: OnceLock<Vec<super::checks::Check>>,
@@ -230,6 +236,10 @@ impl Facts {
         self.change.as_ref().map(|change| super::risk::rate(self, &change.assessment))
     }
 
+    pub fn touched(&self) -> impl Iterator<Item = &Arc<FeatureState>> {
+        self.change.iter().flat_map(|change| &change.touched)
+    }
+
     pub fn findings(&self) -> &[Standing] {
         self.change.as_ref().map_or(&[], |change| &change.findings)
     }
@@ -251,6 +261,7 @@ impl Base {
             BaseOrigin::Chosen => "set by you",
             BaseOrigin::MergeBase(_) => "merge-base",
             BaseOrigin::FeatureStart => "feature start",
+            BaseOrigin::LastHandoff(_) => "last handoff",
             BaseOrigin::FirstSeen => "first seen",
             BaseOrigin::RemoteTip(_) => "last pushed",
             BaseOrigin::Unanchored => "unanchored",

@@ -8,14 +8,13 @@ keywords! {
     pub enum Stage { Dev = "dev", Qa = "qa", Release = "release", Signed = "signed" }
 }
 
-/// Empty when the gate is clear. `signed` stands alone; each of the others includes those before it.
+/// Empty when the gate is clear. Each includes those before it, except `signed`, which is `handoff::blockers`.
 pub fn blockers(facts: &Facts, inbox: &[Item], stage: Stage) -> Vec<Item> {
-    let closes = |item: &Item| match (item.blocks, stage) {
-        (Some(_), Stage::Signed) => item.blocks == Some(Stage::Signed) || item.kind == Kind::Unreadable,
-        (blocks, _) => blocks.is_some_and(|first| first <= stage),
-    };
+    let closes = |item: &Item| item.blocks.is_some_and(|first| first <= stage);
     let mut blockers: Vec<_> = inbox.iter().filter(|item| closes(item)).cloned().collect();
-    blockers.extend(missing_proof(facts).into_iter().filter(closes));
+    if stage > Stage::Dev || facts.change.is_none() {
+        blockers.extend(missing_proof(facts).into_iter().filter(closes));
+    }
     blockers.sort_by_key(|item| item.blocks);
     blockers
 }
@@ -34,17 +33,6 @@ fn missing_proof(facts: &Facts) -> Vec<Item> {
             "Committed work is out of sight. Say where it began with `signoff base REV`, or pass --base.".to_owned();
         lack(Stage::Release, Kind::Base, "The base is unanchored: run `signoff base REV`", remedy);
     }
-    lack(
-        Stage::Release,
-        Kind::Verdict,
-        "No signed verdict",
-        "Release needs an accepted verdict on exactly this content.".to_owned(),
-    );
-    lack(
-        Stage::Signed,
-        Kind::Handoff,
-        "No trusted handoff for this change",
-        "A person must sign off exactly this change.".to_owned(),
-    );
+    items.extend(super::verdict::missing(facts));
     items
 }

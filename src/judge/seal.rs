@@ -1,6 +1,6 @@
 //! Naming a change by its content, so that evidence stays with it through commits and rebases.
 
-use super::facts::{Change, Facts};
+use super::facts::{BaseOrigin, Change, Facts};
 use crate::base::digest::{Digest, Hasher};
 use crate::git::FileChange;
 use crate::project::layout::is_state;
@@ -13,12 +13,22 @@ impl Facts {
     /// `None` until the change has been read.
     pub fn seal(&self) -> Option<Seal> {
         let terms = &self.state.feature.terms;
-        let change = self.change.as_ref()?.digest().clone();
-        Some(Seal { change, requirements: terms.requirements.clone(), rules: terms.rules.clone() })
+        let change = self.change.as_ref()?;
+        let digest = match &self.state.base.origin {
+            // A handoff moves the base up to itself. Until new work begins, the change is still the one it signed.
+            BaseOrigin::LastHandoff(handoff) if handoff.fingerprint == change.fingerprint() => &handoff.seal.change,
+            _ => change.digest(),
+        };
+        Some(Seal { change: digest.clone(), requirements: terms.requirements.clone(), rules: terms.rules.clone() })
     }
 }
 
 impl Change {
+    /// Nothing in it would be signed.
+    pub fn is_empty(&self) -> bool {
+        *self.digest() == Hasher::default().finish()
+    }
+
     /// A rename is a removal and an addition, so that it does not matter whether it was recognised.
     pub fn digest(&self) -> &Digest {
         self.digest.get_or_init(|| {

@@ -57,6 +57,12 @@ impl Terms {
     }
 }
 
+/// Whether a path is one of the project's rules, or config that changes how it is judged.
+pub fn governs(layout: &Layout) -> impl Fn(&str) -> bool + Sync + use<> {
+    let (rules, config) = (layout.state_path("rules/"), config_paths(layout));
+    move |path| path.starts_with(&rules) || config.iter().any(|known| known == path)
+}
+
 fn config_paths(layout: &Layout) -> [String; 3] {
     [Settings::path(layout), Verification::path(layout), Baseline::path(layout)]
 }

@@ -6,4 +6,5 @@ pub mod drift;
 pub mod finding;
 pub mod rules;
 pub mod scope;
+pub mod surface;
 pub mod tamper;

@@ -23,5 +23,6 @@ mod structure;
 mod support;
 mod terminal;
 mod tier;
+mod verdict;
 mod verifiers;
 mod worktrees;

@@ -23,7 +23,11 @@ pub fn run(global: &Global, Arguments { stage }: &Arguments) -> Result<Answer> {
         engine.read_agents();
     }
     let facts = engine.facts();
-    let (state, blockers) = (&facts.state, gate::blockers(&facts, &inbox::items(&facts), *stage));
+    let (state, inbox) = (&facts.state, inbox::items(&facts));
+    let blockers = match stage {
+        Stage::Signed => engine.signed_blockers(&facts, &inbox),
+        _ => gate::blockers(&facts, &inbox, *stage),
+    };
     let reported = facts.change.as_ref().filter(|_| *stage == Stage::Release);
     let summary = reported.map(|change| owner_summary::status(state, &owner_summary::moved(state, change)));
     let mut answer = Answer::new(

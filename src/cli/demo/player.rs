@@ -8,8 +8,9 @@ use color_eyre::eyre::{Result, bail};
 
 use super::transcript::Transcript;
 use crate::base::{clock, files, text};
-use crate::engine::{Engine, Options};
+use crate::engine::{Engine, Job, Options};
 use crate::git::Scratch;
+use crate::judge::checks::Selection;
 
 const SCRIPT: &str = include_str!("../../../assets/demo.txt");
 const PACE: Duration = Duration::from_millis(450);
@@ -79,6 +80,12 @@ impl Player {
             "decision" => {
                 Engine::open(self.options.clone())?.raise_decision(&serde_json::from_str(body)?, Some("dev"))?
             }
+            "check" => drop(Engine::open(self.options.clone())?.run_checks(&Selection::Feature, &agents_job())?),
+            "verdict" => {
+                let mut engine = Engine::open(self.options.clone())?;
+                // The person may have edited the project meanwhile, and then the verdict is theirs to run.
+                engine.clearance(None).and_then(|cleared| engine.run_verdict(&cleared, &agents_job())).ok();
+            }
             "prompt" => self.transcript.prompt(body)?,
             "say" | "close" => self.transcript.say(body, verb == "close")?,
             "verifier" => self.transcript.start_verifier()?,
@@ -94,6 +101,15 @@ impl Player {
     fn answer_to(&self, id: &str) -> Result<Option<String>> {
         let state = Engine::open(self.options.clone())?.state();
         let mut decisions = state.feature.requests.decisions.iter().map(|tracked| &tracked.item);
-        Ok(decisions.find(|decision| decision.asked.id == id).and_then(|decision| decision.choice()).map(str::to_owned))
+        let chosen = decisions.find(|decision| decision.asked.id == id).and_then(|decision| decision.choice());
+        let is_decided = state.feature.requests.ids().any(|(known, waits)| known == id && !waits);
+        Ok(is_decided.then(|| chosen.unwrap_or_default().to_owned()))
     }
+}
+
+/// The person's terminal is there, but it is the scripted agent that starts this.
+fn agents_job() -> Job {
+    let mut job = Job::new(|_| {});
+    job.person = None;
+    job
 }

@@ -82,7 +82,9 @@ impl Engine {
             also_writable: settings.writable.clone(),
         };
         let (temporary, confinement) = (&scratch.temporary(), Confinement::of(host));
-        let command = Invocation { host, model, folder, temporary, sandbox: &sandbox, confinement, cancel: &job.cancel }.command();
+        let command =
+            Invocation { host, model, folder, temporary, sandbox: &sandbox, confinement, cancel: &job.cancel }
+                .command();
         let mut underway =
             Underway::start(&state.layout, Work::Verifier, &launch.name, &hosts::launched::extension(host))?;
         let title = format!("{}: {}", state.slug(), launch.why);

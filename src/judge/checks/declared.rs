@@ -1,12 +1,12 @@
 //! Gathering the declared commands, and choosing among them. None is ever guessed.
 
 use super::{Check, Declared};
-use crate::judge::facts::Facts;
+use crate::judge::facts::{Facts, FeatureState};
 use crate::judge::phases::phases;
 use crate::project::checks::Reach;
 use crate::project::plan_commands::commands_in;
 use crate::project::settings::Settings;
-use crate::project::spec::phase_number;
+use crate::project::spec::{paths_in, phase_number};
 use crate::run::patterns;
 
 /// The name under `[commands]` that makes a command part of the full smoke, as `RG-` does a criterion.
@@ -53,7 +53,20 @@ pub(super) fn all(facts: &Facts) -> Vec<Declared> {
             );
         }
     }
+    // A feature that is only planned so far has nothing to prove yet.
+    for other in facts.touched().filter(|other| is_begun(facts, other)) {
+        let planned = other.spec.tables.delivery.iter().flat_map(|row| commands_in(&row.verification.0));
+        let criteria = other.contract.iter().flatten().flat_map(|contract| &contract.criteria);
+        for command in planned.chain(criteria.filter_map(|criterion| Some(criterion.command()?.trim().to_owned()))) {
+            add(&mut all, Declared { command, other_feature: Some(other.feature.slug.clone()), ..Declared::default() });
+        }
+    }
     all
+}
+
+fn is_begun(facts: &Facts, feature: &FeatureState) -> bool {
+    let mut planned = feature.spec.tables.delivery.iter().flat_map(|row| paths_in(&row.files, &|_| false));
+    planned.any(|planned| facts.change.as_ref().is_some_and(|change| change.file(&planned.path).is_some()))
 }
 
 fn add(all: &mut Vec<Declared>, new: Declared) {

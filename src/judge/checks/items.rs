@@ -60,8 +60,9 @@ pub fn missing(facts: &Facts) -> Vec<Item> {
             _ => "has not been run".to_owned(),
         };
         let title = format!("`{}` {what}", check.command);
-        let key = check.command.clone();
-        Some(Item::new(Kind::Check, Owner::Person, key, &title, Subject::Unproven(Box::new(check))).blocking(Stage::Qa))
+        let (key, stage) =
+            (check.command.clone(), if check.declared.other_feature.is_some() { Stage::Release } else { Stage::Qa });
+        Some(Item::new(Kind::Check, Owner::Person, key, &title, Subject::Unproven(Box::new(check))).blocking(stage))
     });
     lacking.collect()
 }

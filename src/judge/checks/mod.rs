@@ -14,6 +14,7 @@ use crate::base::digest::Digest;
 use crate::base::keyword::keywords;
 use crate::hosts::report::Task;
 use crate::project::checks::{CheckRun, Ending, Purpose, Reach};
+use crate::project::features::Slug;
 use crate::project::harness::Criterion;
 use crate::project::layout::is_state;
 use crate::project::records::{Deed, Entry};
@@ -50,6 +51,8 @@ pub struct Declared {
     /// Its key under `[commands]`.
     pub project_name: Option<String>,
     pub phases: Vec<u32>,
+    /// Set when only another feature that the change touches declares it.
+    pub other_feature: Option<Slug>,
     /// The harness criteria that it decides.
     pub criteria: Vec<String>,
     /// Part of the full smoke, which is for the end of the feature.
@@ -123,6 +126,7 @@ impl Declared {
             .or(self.criteria.first())
             .cloned()
             .or_else(phase)
+            .or_else(|| self.other_feature.as_ref().map(Slug::to_string))
             .unwrap_or_else(|| "check".to_owned())
     }
 

@@ -161,7 +161,7 @@ pub fn items(facts: &Facts) -> Vec<Item> {
     let mut items = of_person::items(facts);
     items.extend(of_agent::items(facts));
     items.extend(of_transcripts::items(facts));
-    let others = [super::checks::items, super::verifiers::items, super::evidence::items];
+    let others = [super::checks::items, super::verifiers::items, super::evidence::items, super::verdict::items];
     items.extend(others.into_iter().flat_map(|items| items(facts)).filter(|item| item.is_open(&facts.state)));
     items.extend(super::autopilot::stuck(facts, &items).filter(|item| item.is_open(&facts.state)));
     // A waiting agent closes no gate, yet nothing moves until it is answered.

@@ -2,7 +2,7 @@
 
 use super::{Item, Kind, Owner, Subject};
 use crate::judge::checks;
-use crate::judge::facts::Facts;
+use crate::judge::facts::{Facts, FeatureState};
 use crate::judge::gate::Stage;
 use crate::project::harness::{CriterionResult, Gate, GateStatus};
 use crate::project::reports::Outcome;
@@ -37,14 +37,9 @@ pub(super) fn items(facts: &Facts) -> Vec<Item> {
             .blocking(Stage::Dev)
             .since(result.at)
     });
-    let authors = Verifier::ALL.iter().copied().map(Some).chain([None]);
-    let reports =
-        authors.filter_map(|author| feature.reports.latest(author)).filter(|report| report.outcome == Outcome::Fail);
-    let reports = reports.map(|report| {
-        let title = format!("{} says {}", report.author(), report.stated.as_deref().unwrap_or("FAIL"));
-        let item = Item::new(Kind::Report, Owner::Agent, report.author(), &title, Subject::Report(report.clone()));
-        item.blocking(Stage::Qa).since(report.written)
-    });
+    let others =
+        facts.touched().flat_map(|other| failed_reports(other, &format!("{}: ", other.feature.slug), Stage::Release));
+    let reports = failed_reports(feature, "", Stage::Qa).into_iter().chain(others);
     let gates: Vec<&Gate> = feature.requests.gates.iter().map(|tracked| &tracked.item).collect();
     let is_last_of_theme = |at: usize| gates[at + 1..].iter().all(|later| later.theme != gates[at].theme);
     let rejected =
@@ -66,4 +61,17 @@ pub(super) fn items(facts: &Facts) -> Vec<Item> {
         .blocking(Stage::Dev)
     });
     findings.chain(conflicts).chain(checks).chain(reports).chain(rejected).collect()
+}
+
+fn failed_reports(feature: &FeatureState, prefix: &str, stage: Stage) -> Vec<Item> {
+    let latest =
+        Verifier::ALL.iter().copied().map(Some).chain([None]).filter_map(|author| feature.reports.latest(author));
+    let failed = latest.filter(|report| report.outcome == Outcome::Fail).map(|report| {
+        let author = format!("{prefix}{}", report.author());
+        let title = format!("{author} says {}", report.stated.as_deref().unwrap_or("FAIL"));
+        Item::new(Kind::Report, Owner::Agent, author, &title, Subject::Report(report.clone()))
+            .blocking(stage)
+            .since(report.written)
+    });
+    failed.collect()
 }

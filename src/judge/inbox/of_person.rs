@@ -7,7 +7,6 @@ use crate::judge::acceptance;
 use crate::judge::facts::{Facts, Requests};
 use crate::judge::gate::Stage;
 use crate::judge::provenance;
-use crate::project::features::FeatureFiles;
 use crate::project::harness::GateStatus;
 use crate::project::summary::Freshness;
 use crate::scan::finding::CONFIG;
@@ -22,16 +21,13 @@ pub(super) fn items(facts: &Facts) -> Vec<Item> {
         .chain(&facts.faults)
         .map(|fault| unreadable(fault).blocking(Stage::Dev))
         .collect();
-    for requests in state.requests() {
-        let files = FeatureFiles { layout: &state.layout, slug: &requests.feature };
-        let is_touched = || facts.change.iter().flat_map(|change| &change.files).any(|file| files.owns(&file.path));
-        if requests.feature == *state.slug() {
-            items.extend(waiting(requests, "", Some(Stage::Dev)));
-        } else {
-            // On a bare branch it is this work's own, raised before the branch was renamed or forked.
-            let stage = if state.feature.is_branch { Stage::Dev } else { Stage::Release };
-            items.extend(waiting(requests, &format!("{}: ", requests.feature), is_touched().then_some(stage)));
-        }
+    items.extend(waiting(&state.feature.requests, "", Some(Stage::Dev)));
+    let touched = || facts.touched().map(|feature| &feature.requests);
+    // On a bare branch it is this work's own, raised before the branch was renamed or forked.
+    let stage = if state.feature.is_branch { Stage::Dev } else { Stage::Release };
+    let untouched = state.others.iter().filter(|other| touched().all(|one| one.feature != other.feature));
+    for (requests, stage) in touched().map(|one| (one, Some(stage))).chain(untouched.map(|one| (one, None))) {
+        items.extend(waiting(requests, &format!("{}: ", requests.feature), stage));
     }
     items.extend(tampering(facts));
     items.extend([imported(facts), older_violations(facts), refusal(facts), summary(facts)].into_iter().flatten());

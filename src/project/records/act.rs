@@ -10,8 +10,10 @@ use crate::project::checks::CheckRun;
 use crate::project::decisions::Status;
 use crate::project::evidence::Evidence;
 use crate::project::features::Slug;
+use crate::project::handoff::Handoff;
 use crate::project::harness::GateStatus;
 use crate::project::summary::CodeMark;
+use crate::project::verdict::{ImportedVerdict, Verdict};
 use crate::project::verifiers::VerifierRun;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,6 +67,19 @@ pub enum Deed {
         command: String,
         despite_deny_list: bool,
     },
+    /// A key that the person added to the trusted signers.
+    Signer {
+        key: String,
+    },
+    Handoff {
+        handoff: Box<Handoff>,
+    },
+    Verdict {
+        verdict: Box<Verdict>,
+    },
+    ImportedVerdict {
+        imported: ImportedVerdict,
+    },
     Check {
         check: CheckRun,
     },
@@ -79,6 +94,13 @@ pub enum Deed {
 impl Deed {
     /// Only a person's signature gives these any weight. The others are evidence, which anyone may produce.
     pub fn is_human_act(&self) -> bool {
-        !matches!(self, Self::Check { .. } | Self::Verification { .. } | Self::Evidence { .. })
+        !matches!(
+            self,
+            Self::Verdict { .. }
+                | Self::ImportedVerdict { .. }
+                | Self::Check { .. }
+                | Self::Verification { .. }
+                | Self::Evidence { .. }
+        )
     }
 }

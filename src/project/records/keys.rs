@@ -6,6 +6,7 @@ use color_eyre::eyre::{Result, eyre};
 use ssh_key::private::Ed25519Keypair;
 use ssh_key::{HashAlg, LineEnding, PrivateKey, SshSig};
 
+use super::Signer;
 use crate::base::fault::Fault;
 use crate::base::files;
 use crate::project::shared_file::unwritable;
@@ -44,13 +45,13 @@ impl SigningKey {
         Self::load(user_state)?.ok_or_else(|| eyre!("{} vanished as it was made", path.display()))
     }
 
+    pub fn signer(&self, name: &str) -> Signer {
+        Signer { name: name.to_owned(), key: self.0.public_key().key_data().clone().into() }
+    }
+
     pub(super) fn sign(&self, message: &[u8]) -> Result<String> {
         Ok(self.0.sign(NAMESPACE, HashAlg::Sha512, message)?.to_pem(LineEnding::LF)?)
     }
-}
-
-pub fn signers_path(layout: &crate::project::Layout) -> String {
-    layout.state_path("config/signers")
 }
 
 fn key_path(user_state: &Path) -> PathBuf {
@@ -72,20 +73,8 @@ impl TrustedKeys {
         self.0.push(key.0.public_key().key_data().clone());
     }
 
-    /// One OpenSSH public key a line, alone or after a name as in git's allowed signers.
-    pub fn trust_listed(&mut self, path: &str, text: &str, faults: &mut Vec<Fault>) {
-        let listed =
-            text.lines().map(str::trim).enumerate().filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-        for (index, line) in listed {
-            match line.find("ssh-ed25519 ").and_then(|at| ssh_key::PublicKey::from_openssh(&line[at..]).ok()) {
-                Some(key) => self.0.push(key.key_data().clone()),
-                None => faults.push(Fault::new(
-                    path,
-                    format!("line {} is no ssh-ed25519 public key", index + 1),
-                    "Correct it on the base branch.",
-                )),
-            }
-        }
+    pub fn trust_listed(&mut self, signers: &[Signer]) {
+        self.0.extend(signers.iter().map(|signer| signer.key.key_data().clone()));
     }
 
     pub(super) fn has(&self, key: &PublicKey) -> bool {

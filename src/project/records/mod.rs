@@ -3,6 +3,7 @@
 mod act;
 mod keys;
 mod reader;
+mod signers;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,8 +12,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use act::{Act, Deed};
-pub use keys::{SigningKey, TrustedKeys, signers_path};
+pub use keys::{SigningKey, TrustedKeys};
 pub use reader::RecordReader;
+pub use signers::{Signer, signers_path};
 
 use super::layout::parse_json;
 use super::shared_file::{json_text, unwritable};

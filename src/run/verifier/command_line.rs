@@ -96,7 +96,10 @@ impl Invocation<'_> {
         // Its edit tool has no switch, but is offered only to a model whose catalog entry names it.
         let mut catalog: Value = serde_json::from_str(&self.ask(&["debug", "models"])?).unwrap_or_default();
         if let Some(models) = catalog.get_mut("models").and_then(Value::as_array_mut) {
-            models.iter_mut().filter_map(Value::as_object_mut).for_each(|model| _ = model.remove("apply_patch_tool_type"));
+            models
+                .iter_mut()
+                .filter_map(Value::as_object_mut)
+                .for_each(|model| _ = model.remove("apply_patch_tool_type"));
             let path = self.sandbox.scratch.join("models.json");
             std::fs::write(&path, catalog.to_string())?;
             command.args(["-c", &format!("model_catalog_json={}", toml::Value::from(&*path.to_string_lossy()))]);

@@ -18,6 +18,7 @@ pub mod input;
 mod narrowing;
 pub mod picker;
 pub mod prompt;
+pub mod release;
 pub mod review;
 pub mod search;
 pub mod themes;

@@ -6,9 +6,10 @@ use super::sheet::Sheet;
 use super::{Detail, Page, ansi};
 use crate::base::clock;
 use crate::base::text::{listed, terminal_line};
+use crate::engine::moved_since;
 use crate::judge::checks::{Check, Run, Status};
 use crate::project::checks::Purpose;
-use crate::project::{marks as kept, running};
+use crate::project::running;
 use crate::tui::action::Action;
 use crate::tui::phrase::{Phrase, plain, say};
 use crate::tui::theme::Role;
@@ -58,8 +59,8 @@ pub fn page(context: &Context, check: &Check, width: usize) -> Detail {
 fn standing(sheet: &mut Sheet, context: &Context, check: &Check) {
     let press = |action, purpose: &str| format!("Press {} to {purpose}.", context.key(action));
     let since = || {
-        let mark = kept::load(&context.state.layout, &check.run.as_ref()?.record.change)?;
-        Some(listed(&check.declared.within_reach(context.change()?.moved_since(&mark)))).filter(|list| !list.is_empty())
+        let moved = moved_since(&context.snapshot.facts, &check.run.as_ref()?.record.change);
+        Some(listed(&check.declared.within_reach(moved))).filter(|list| !list.is_empty())
     };
     let since = || since().unwrap_or_else(|| "the content".to_owned());
     let failures = check.run.as_ref().map(|run| listed(&run.record.failures)).unwrap_or_default();

@@ -14,6 +14,7 @@ pub mod sheet;
 pub mod stages;
 pub mod tier;
 pub mod transcript;
+pub mod verdict;
 pub mod verifiers;
 mod words;
 

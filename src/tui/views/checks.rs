@@ -108,7 +108,9 @@ impl Checks {
             let is_own = |check: &&Check| match (phase.number, &check.declared) {
                 (_, declared) if declared.is_smoke => false,
                 (Some(number), declared) => declared.phases.contains(&number),
-                (None, declared) => declared.phases.is_empty() && declared.project_name.is_none(),
+                (None, declared) => {
+                    declared.phases.is_empty() && declared.project_name.is_none() && declared.other_feature.is_none()
+                }
             };
             let own: Vec<_> = checks.iter().filter(is_own).collect();
             let passing = own.iter().filter(|check| check.status.is_passing()).count();
@@ -144,6 +146,11 @@ impl View for Checks {
             checks.iter().filter(|check| check.declared.project_name.is_some() && !check.declared.is_smoke);
         self.add_group(context, "Project", of_project);
         self.add_group(context, "Full smoke, at the end", checks.iter().filter(|check| check.declared.is_smoke));
+        self.add_group(
+            context,
+            "Other features in this change",
+            checks.iter().filter(|check| check.declared.other_feature.is_some()),
+        );
         if checks.is_empty() && context.change().is_some() {
             self.rows.push(Row::heading("Project"));
             self.add(

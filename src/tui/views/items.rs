@@ -118,6 +118,9 @@ fn destination(context: &Context, item: &Item) -> Option<Effect> {
         Subject::MissingProof(_) if matches!(item.kind, Kind::Check | Kind::Report) => reveal(Tab::Checks, ""),
         Subject::Check(_) => reveal(Tab::Checks, ""),
         Subject::Ran(check) | Subject::Unproven(check) => reveal(Tab::Checks, &super::checks::row_key(&check.command)),
+        Subject::MissingProof(_) if item.kind == Kind::Verdict => {
+            crate::judge::verdict::latest(&context.snapshot.facts, None).map(|_| dialogs::release::show_verdict())
+        }
         Subject::MissingProof(_) if item.kind == Kind::Base => Some(Effect::Do(Action::SetBase)),
         _ => None,
     }

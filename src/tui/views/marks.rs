@@ -4,7 +4,9 @@ use crate::judge::checks::{Check, Status};
 use crate::judge::phases::{Progress, Tally};
 use crate::judge::standing::Standing;
 use crate::judge::tier::Tier;
+use crate::judge::verdict;
 use crate::project::reports::Outcome;
+use crate::project::verdict::Token;
 use crate::scan::finding::Severity;
 use crate::tui::phrase::{Phrase, say};
 use crate::tui::theme::Role;
@@ -70,6 +72,16 @@ pub fn checks(checks: &[Check]) -> Phrase {
         let word = if matches!(one, Status::Passed | Status::Failed) { mark } else { one.word() };
         line.and(role, format!("{gap}{number} {word}"))
     })
+}
+
+pub fn token(standing: &verdict::Standing) -> Phrase {
+    let (role, mark) = match standing.token {
+        _ if !standing.is_fresh() => (Role::Warning, "~"),
+        Token::Accepted => (Role::Good, "✓"),
+        Token::Conditional => (Role::Warning, "◆"),
+        Token::Blocked => (Role::Bad, "✗"),
+    };
+    say(role, format!("{mark} {}{}", standing.token, if standing.is_fresh() { "" } else { ", stale" }))
 }
 
 pub fn tier_role(tier: Tier) -> Role {

@@ -1,103 +1,122 @@
-//! Can this ship? Everything between this content and release, gate by gate.
+//! Can this ship? The verdict, and everything between this content and release, gate by gate.
+
+use std::sync::Arc;
 
 use super::{Context, Place, View, items, marks};
+use crate::base::clock;
 use crate::base::text::count;
-use crate::judge::gate::Stage;
-use crate::judge::inbox::{Item, Owner};
-use crate::judge::owner_summary;
-use crate::project::reports::Outcome;
+use crate::judge::handoff;
+use crate::judge::inbox::Item;
+use crate::judge::verdict::{self, Standing};
+use crate::project::records;
+use crate::project::running::Work;
 use crate::tui::action::Action;
+use crate::tui::dialogs::release;
 use crate::tui::effect::Effect;
-use crate::tui::pages::sheet::Sheet;
-use crate::tui::pages::{Detail, evidence};
+use crate::tui::pages::verdict::GATES;
+use crate::tui::pages::{self, Detail, evidence};
 use crate::tui::pane::{List, Row};
-use crate::tui::phrase::{Phrase, plain, say};
+use crate::tui::phrase::{Phrase, say};
 use crate::tui::theme::Role;
 
-const OVERVIEW: usize = usize::MAX / 4;
-const GATES: [(Stage, &str); 3] =
-    [(Stage::Dev, "the agent may stop"), (Stage::Qa, "the work is proven"), (Stage::Release, "it may ship")];
+enum Entry {
+    Gates,
+    Verdict(Standing),
+    SignedOff(Arc<records::Entry>),
+    Blocker(Box<Item>),
+}
 
 #[derive(Default)]
-pub struct Verdict;
+pub struct Verdict {
+    entries: Vec<Entry>,
+}
 
-fn blocker<'a>(context: &Context<'a>, place: Option<&Place>) -> Option<&'a Item> {
-    context.snapshot.blockers.get(place?.item)
+fn is_running(context: &Context) -> bool {
+    context.state.running.iter().any(|running| running.work == Work::Verdict)
+}
+
+impl Verdict {
+    fn row(&mut self, entry: Entry, key: &str, text: Phrase, aside: String) -> Row {
+        self.entries.push(entry);
+        Row::new(key, self.entries.len() - 1, text, say(Role::Faint, aside))
+    }
+
+    /// The whole task's, each phase's, and a later one that is not signed.
+    fn verdict_rows(&mut self, context: &Context) -> Vec<Row> {
+        let facts = &context.snapshot.facts;
+        let mut shown: Vec<_> = verdict::latest(facts, None).into_iter().collect();
+        for (at, standing) in verdict::all(facts).enumerate() {
+            let is_new = |known: &Standing| {
+                if at == 0 { known.entry.act != standing.entry.act } else { known.phase() != standing.phase() }
+            };
+            shown.extend(shown.iter().all(is_new).then_some(standing));
+        }
+        let rows = shown.into_iter().enumerate().map(|(at, standing)| {
+            let of = standing.phase().map_or("Verdict".to_owned(), |phase| format!("Phase {phase}"));
+            let key = if at == 0 { verdict::ROW.to_owned() } else { format!("{of} {}", standing.provenance) };
+            let aside = format!("{} {}", standing.provenance, clock::age(standing.entry.act.at, context.now));
+            let text = marks::token(&standing).and(Role::Faint, format!("  {}", of.to_lowercase()));
+            self.row(Entry::Verdict(standing), &key, text, aside)
+        });
+        rows.collect()
+    }
+
+    fn blocker(&self, place: Option<&Place>) -> Option<&Item> {
+        if let Entry::Blocker(item) = &self.entries[place?.item] { Some(item) } else { None }
+    }
 }
 
 impl View for Verdict {
     fn list(&mut self, context: &Context) -> List {
-        let blockers = &context.snapshot.blockers;
-        let answer = if blockers.is_empty() {
-            say(Role::Good, "✓ Ready to ship")
-        } else {
-            say(Role::Bad, "✗ Not ready to ship")
+        let (facts, blockers) = (&context.snapshot.facts, &context.snapshot.blockers);
+        self.entries.clear();
+        let (answer, aside) = match blockers.len() {
+            _ if is_running(context) => (say(Role::Accent, "● Verifying…"), String::new()),
+            0 => (say(Role::Good, "✓ Ready to ship"), String::new()),
+            number => (say(Role::Bad, "✗ Not ready to ship"), count(number, "blocker")),
         };
-        let mut rows = vec![Row::new(
-            "overview",
-            OVERVIEW,
-            answer.on(Role::Strong),
-            say(Role::Faint, count(blockers.len(), "blocker")),
-        )];
+        let mut rows = vec![self.row(Entry::Gates, "overview", answer.on(Role::Strong), aside)];
+        rows.extend(self.verdict_rows(context));
+        if let Some(entry) = handoff::current(facts) {
+            let (text, age) = (format!("✓ signed off by {}", entry.act.by), clock::age(entry.act.at, context.now));
+            rows.push(self.row(Entry::SignedOff(Arc::clone(entry)), "handoff", say(Role::Good, text), age));
+        }
         for (stage, meaning) in GATES {
-            let own: Vec<_> = blockers.iter().enumerate().filter(|(_, item)| item.blocks == Some(stage)).collect();
-            rows.extend((!own.is_empty()).then(|| Row::heading(format!("Before {meaning} ({stage})"))));
-            rows.extend(own.into_iter().map(|(at, item)| items::row(context, at, item)));
+            for (at, item) in blockers.iter().filter(|item| item.blocks == Some(stage)).enumerate() {
+                rows.extend((at == 0).then(|| Row::heading(format!("Before {meaning} ({stage})"))));
+                rows.push(items::row(context, self.entries.len(), item));
+                self.entries.push(Entry::Blocker(Box::new(item.clone())));
+            }
         }
         List { title: "Can this ship?".to_owned(), rows, ..List::default() }
     }
 
     fn detail(&self, context: &Context, item: usize, width: usize) -> Option<Detail> {
-        match context.snapshot.blockers.get(item) {
-            Some(item) => evidence::of_item(context, item, width),
-            None => Some(Detail::new(say(Role::Strong, "Gates"), overview(context, width))),
+        match &self.entries[item] {
+            Entry::Gates => Some(pages::verdict::gates(context, width)),
+            Entry::Verdict(standing) => Some(pages::verdict::page(context, standing, width)),
+            Entry::SignedOff(entry) => Some(pages::verdict::signed_off(context, entry, width)),
+            Entry::Blocker(item) => evidence::of_item(context, item, width),
         }
     }
 
     fn actions(&self, context: &Context, place: Option<&Place>) -> Vec<Action> {
-        blocker(context, place).map(|item| items::actions(context, item)).unwrap_or_default()
+        let mut actions = self.blocker(place).map(|item| items::actions(context, item)).unwrap_or_default();
+        let may_sign = context.snapshot.blockers.is_empty() && handoff::current(&context.snapshot.facts).is_none();
+        actions.extend(may_sign.then_some(Action::Handoff));
+        actions.extend((!is_running(context)).then_some(Action::RunVerdict));
+        actions
     }
 
     fn act(&mut self, context: &Context, place: Option<&Place>, action: Action) -> Effect {
-        blocker(context, place).map(|item| items::act(context, item, action)).unwrap_or_default()
+        match (action, self.blocker(place)) {
+            (Action::RunVerdict, _) => release::run_verdict(&context.snapshot.facts),
+            (Action::Handoff, _) => release::hand_off(),
+            (_, item) => item.map(|item| items::act(context, item, action)).unwrap_or_default(),
+        }
     }
 
     fn list_percent(&self) -> u16 {
-        48
+        46
     }
-}
-
-fn overview(context: &Context, width: usize) -> Sheet {
-    let mut sheet = Sheet::new(width);
-    for (stage, meaning) in GATES {
-        let closing: Vec<_> = context.snapshot.blockers.iter().filter(|item| item.blocks <= Some(stage)).collect();
-        let lacking = closing.iter().filter(|item| item.is_unproven()).count();
-        let agents = closing.iter().filter(|item| item.owner == Owner::Agent).count();
-        let shares = [(closing.len() - lacking - agents, "for you"), (agents, "for the agent"), (lacking, "unproven")];
-        let shares: Vec<_> =
-            shares.iter().filter(|share| share.0 > 0).map(|(number, whose)| format!("{number} {whose}")).collect();
-        let state = if closing.is_empty() { plain(format!("clear: {meaning}")) } else { plain(shares.join(", ")) };
-        sheet.hang(
-            marks::outcome(Outcome::of_flag(closing.is_empty())).and(Role::Strong, stage.word()).fitted(13),
-            state,
-        );
-    }
-    sheet.gap().field("Base", context.state.base.to_string());
-    if let Some(change) = context.change() {
-        let (added, removed) = change.size();
-        sheet.field("Change", format!("{}, +{added} −{removed}", count(change.code().count(), "file")));
-        sheet.field(
-            "Risk",
-            context.snapshot.rating.as_ref().map(|rating| rating.label(&change.assessment)).unwrap_or_default(),
-        );
-        let moved = owner_summary::moved(context.state, change);
-        sheet.styled_field(
-            "Summary",
-            plain(owner_summary::status(context.state, &moved)).and(Role::Faint, " (does not block)"),
-        );
-    }
-    if let Some(why) = &context.snapshot.polling {
-        sheet.styled_field("Watching", Phrase::default().and(Role::Warning, format!("by polling, because {why}")));
-    }
-    sheet
 }

@@ -27,6 +27,29 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+/// Waits for a condition, and fails if it does not come.
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = std::time::Instant::now() + pty::PATIENCE;
+    while !holds() {
+        assert!(std::time::Instant::now() < deadline, "waited in vain for {what}");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
+
+/// The only programs on a test's PATH, so that no agent host on this machine can be launched.
+fn link_tools(folder: &Path) {
+    const TOOLS: &str = "sh bash env git ssh-keygen cat cp cut chmod date dirname basename echo printf find grep head tail ln ls \
+        mkdir mkfifo mv ps rm sed sleep sort stty tee test touch tr true false uname wc";
+    fs::create_dir(folder).unwrap();
+    for tool in TOOLS.split(' ') {
+        let places =
+            std::env::split_paths(&std::env::var_os("PATH").unwrap()).map(|place| place.join(tool)).collect::<Vec<_>>();
+        if let Some(real) = places.into_iter().find(|path| path.is_file()) {
+            std::os::unix::fs::symlink(real, folder.join(tool)).unwrap();
+        }
+    }
+}
+
 pub struct Project {
     scratch: tempfile::TempDir,
     pub root: PathBuf,
@@ -45,6 +68,7 @@ impl Project {
         )
         .unwrap();
         let project = Self { scratch, root, home };
+        link_tools(&project.beside("tools"));
         project.git("init -q -b main");
         project
     }
@@ -115,7 +139,7 @@ impl Project {
     pub fn environment(&self) -> Vec<(&'static str, String)> {
         let fixed =
             [("TERM", "xterm-256color"), ("COLORTERM", "truecolor"), ("TZ", "UTC"), ("GIT_CONFIG_NOSYSTEM", "1")];
-        let own = [("HOME", self.home.display().to_string()), ("PATH", std::env::var("PATH").unwrap())];
+        let own = [("HOME", self.home.display().to_string()), ("PATH", self.beside("tools").display().to_string())];
         fixed.map(|(name, value)| (name, value.to_owned())).into_iter().chain(own).collect()
     }
 

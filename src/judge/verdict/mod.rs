@@ -1,0 +1,128 @@
+//! Reaching a verdict, and what the latest one means for release.
+
+mod conclude;
+mod coverage;
+mod residual;
+
+use std::sync::Arc;
+
+pub use self::conclude::{Gathered, Ran, conclude, is_settled, target};
+use super::acceptance;
+use super::facts::Facts;
+use super::gate::Stage;
+use super::inbox::{Item, Kind, Owner, Subject};
+use crate::base::markup::escaped;
+use crate::project::records::{Deed, Entry, Provenance};
+use crate::project::terms::Seal;
+use crate::project::verdict::{ImportedVerdict, Point, Token, Verdict};
+
+/// The key of the latest verdict's row.
+pub const ROW: &str = "verdict";
+
+/// A verdict of ours, or one that was imported.
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub entry: Arc<Entry>,
+    pub token: Token,
+    pub provenance: Provenance,
+    pub seal: Seal,
+    /// What has changed since, such as "the code". Empty while it is fresh.
+    pub outdated_by: String,
+}
+
+impl Standing {
+    pub fn of(facts: &Facts, entry: &Arc<Entry>) -> Option<Self> {
+        let (token, seal, provenance) = match &entry.act.deed {
+            Deed::Verdict { verdict } => (verdict.token, verdict.seal.clone(), entry.provenance),
+            Deed::ImportedVerdict { imported } => (imported.token, imported.seal.clone(), Provenance::Imported),
+            _ => return None,
+        };
+        let outdated_by = seal.difference(&facts.seal().unwrap_or_default());
+        Some(Self { entry: Arc::clone(entry), token, provenance, seal, outdated_by })
+    }
+
+    pub fn is_fresh(&self) -> bool {
+        self.outdated_by.is_empty()
+    }
+
+    pub fn own(&self) -> Option<&Verdict> {
+        if let Deed::Verdict { verdict } = &self.entry.act.deed { Some(verdict) } else { None }
+    }
+
+    pub fn imported(&self) -> Option<&ImportedVerdict> {
+        if let Deed::ImportedVerdict { imported } = &self.entry.act.deed { Some(imported) } else { None }
+    }
+
+    pub fn phase(&self) -> Option<u32> {
+        self.own()?.target.phase
+    }
+
+    /// Why it could not clear release, whatever it says.
+    pub fn shortfall(&self) -> Option<String> {
+        Some(match (self.provenance, self.phase()) {
+            _ if !self.is_fresh() => format!("It is stale: {} changed since", self.outdated_by),
+            (Provenance::Agent, _) => "No person started it, so it is not signed".to_owned(),
+            (Provenance::Imported, _) => "It is imported: no trusted key signed it".to_owned(),
+            (_, Some(phase)) => format!("It is of phase {phase} alone"),
+            (Provenance::Human, None) => return None,
+        })
+    }
+}
+
+/// This feature's, newest first.
+pub fn all(facts: &Facts) -> impl Iterator<Item = Standing> {
+    facts.state.entries().rev().filter_map(|entry| Standing::of(facts, entry))
+}
+
+/// The last that a person ran on exactly this change, as a whole.
+pub fn deciding(facts: &Facts) -> Option<Standing> {
+    all(facts).find(|standing| standing.shortfall().is_none())
+}
+
+/// The one to show for the whole task or a phase: the last that is signed and fresh, else the last.
+pub fn latest(facts: &Facts, phase: Option<u32>) -> Option<Standing> {
+    let last = all(facts).find(|standing| standing.phase() == phase);
+    deciding(facts).filter(|_| phase.is_none()).or(last)
+}
+
+/// Conditions to accept, and disputes to rule on.
+pub fn items(facts: &Facts) -> Vec<Item> {
+    let Some(standing) = deciding(facts) else { return Vec::new() };
+    let Some(verdict) = standing.own() else { return Vec::new() };
+    let item = |point: &Point, lead: &str, advice: &str| {
+        let markdown = format!("{}\n\n{advice}", escaped(&point.evidence));
+        let subject = Subject::Explained { markdown, row: Some(ROW.to_owned()) };
+        let item = Item::new(Kind::Verdict, Owner::Person, &point.title, &format!("{lead}: {}", point.title), subject);
+        item.blocking(Stage::Release)
+            .since(Some(standing.entry.act.at))
+            .acceptable(Verdict::subject_of(&verdict.seal, point))
+    };
+    let conditions = verdict.conditions.iter().filter(|_| verdict.token == Token::Conditional);
+    let conditions = conditions
+        .map(|point| item(point, "Condition", "Accept it with a reason, or mend it and run the verdict again."));
+    let disputes = verdict.blockers.iter().filter(|point| point.is_disputed);
+    let advice = "It stands until you rule. Accept it with a reason and run the verdict again, or have it fixed.";
+    conditions.chain(disputes.map(|point| item(point, "Disputed", advice))).collect()
+}
+
+/// Those that the person has not accepted.
+pub fn open_conditions<'a>(facts: &Facts, standing: &'a Standing) -> Vec<&'a Point> {
+    let is_open =
+        |point: &&Point| acceptance::reason_for(&facts.state, &Verdict::subject_of(&standing.seal, point)).is_none();
+    standing.own().into_iter().flat_map(|verdict| &verdict.conditions).filter(is_open).collect()
+}
+
+pub fn missing(facts: &Facts) -> Option<Item> {
+    let rerun = "Run `signoff verdict --run` yourself, on exactly this change.";
+    let (title, remedy) = match latest(facts, None).map(|standing| (standing.shortfall(), standing)) {
+        None => ("No signed verdict", rerun.to_owned()),
+        Some((Some(why), standing)) if standing.is_fresh() => ("No signed verdict", format!("{why}. {rerun}")),
+        Some((Some(why), _)) => ("The verdict is stale", format!("{why}. {rerun}")),
+        Some((None, standing)) if standing.token == Token::Blocked => (
+            "The verdict is blocked",
+            "`signoff verdict` lists its blockers. Clear them, then run it again.".to_owned(),
+        ),
+        Some(_) => return None,
+    };
+    Some(Item::lacking(Stage::Release, Kind::Verdict, title, remedy))
+}
