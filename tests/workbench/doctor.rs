@@ -58,7 +58,9 @@ fn each_broken_file_is_named_with_its_remedy() {
     project.as_person("decision resolve --id DEC-01 --choice yes");
     fs::set_permissions(project.home.join(".local/state/signoff/signing-key"), fs::Permissions::from_mode(0o644))
         .unwrap();
-    let expected = ["hosts warning", "settings.local.json switches every hook off", "chmod 600", "signoff.toml line 1"];
+    project.write("../home/.config/signoff/config.toml", "[keys]\nfly = \"f\"\n");
+    let expected =
+        ["hosts warning", "settings.local.json switches every hook off", "chmod 600", "signoff.toml line 1", "fly"];
     assert_problems(&project, "", 1, &expected);
 }
 

@@ -65,8 +65,9 @@ fn send_back(project: &Project, second: u8, markdown: &str) {
 }
 
 fn waiting(project: &Project) -> Child {
+    let before = std::fs::read(project.root.join(MEMORY)).ok();
     let (hook, deadline) = (stopping(project, "claude"), Instant::now() + Duration::from_secs(25));
-    while !project.root.join(MEMORY).exists() {
+    while std::fs::read(project.root.join(MEMORY)).ok() == before {
         assert!(Instant::now() < deadline, "the hook never began to wait");
         std::thread::sleep(Duration::from_millis(10));
     }
@@ -203,6 +204,20 @@ fn with_the_setting_it_waits_and_goes_on_with_the_answer() {
     project.raise("DEC-02", "Do they expire?");
     project.as_person("decision resolve --id DEC-02 --choice yes");
     assert!(stop(&project, "claude").unwrap().contains("Answer: yes"), "an answer that came before the stop");
+}
+
+#[test]
+fn a_stuck_agent_waits_for_the_decision_that_it_raised() {
+    let project = shop("[hook]\nwait_seconds = 600\nmax_blocks = 1\n");
+    project.write("cart.js", "alert(1);\n");
+    assert!(stop(&project, "claude").is_some());
+    project.raise("DEC-01", "Is a toast enough?");
+    let hook = waiting(&project);
+    assert_eq!(inbox(&project), ["decision", "stuck", "rule"]);
+    project.as_person("decision resolve --id DEC-01 --choice yes");
+    let told = reply(hook)["reason"].to_string();
+    assert!(told.contains("Answer: yes") && told.contains("rule: cart.js:1"), "{told}");
+    assert_eq!(inbox(&project), ["rule"]);
 }
 
 #[test]

@@ -8,12 +8,15 @@ use crate::base::user_folders::UserFolders;
 use crate::cli::arguments::Global;
 use crate::cli::output::{Answer, BAD, FAINT, GOOD, PLAIN, WARNING};
 use crate::engine::autopilot::doctor::{self, Health};
+use crate::tui::comforts::Comforts;
 
 #[derive(clap::Args)]
 pub struct Arguments {}
 
 pub fn run(global: &Global, _arguments: Arguments) -> Result<Answer> {
-    let all = doctor::examine(global.open(), &UserFolders::from_env()?);
+    let user = UserFolders::from_env()?;
+    let comforts = Comforts::load(&user);
+    let all = doctor::examine(global.open(), &user, &comforts.path, &comforts.faults);
     let is_broken = all.iter().any(|diagnosis| diagnosis.health == Health::Broken);
     let mut answer = Answer::new(is_broken, json!({"healthy": !is_broken, "diagnoses": all}));
     for area in all.chunk_by(|one, other| one.area == other.area) {

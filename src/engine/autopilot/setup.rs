@@ -61,8 +61,9 @@ impl Outcome {
                 .insert(0, "Commit the result, so that it holds in every worktree and a change to it shows.".into());
         }
         let kept = self.files.iter().filter(|file| file.fate == Fate::Kept);
-        self.advice
-            .extend(kept.map(|file| format!("{} has edits of yours, so it was left for you to delete.", file.path)));
+        self.advice.extend(
+            kept.map(|file| format!("{} has edits of yours, so it was neither replaced nor deleted.", file.path)),
+        );
         self
     }
 }

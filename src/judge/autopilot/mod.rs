@@ -24,7 +24,3 @@ pub fn stuck(facts: &Facts, inbox: &[Item]) -> Option<Item> {
     let subject = Digest::of([stuck.at.to_string(), stuck.situation.to_string()]);
     (!left.is_empty()).then(|| item.since(Some(stuck.at)).acceptable(subject))
 }
-
-pub fn items(_facts: &Facts) -> Vec<Item> {
-    Vec::new()
-}

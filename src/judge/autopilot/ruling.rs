@@ -55,27 +55,33 @@ pub fn rule(facts: &Facts, batches: &[Batch], stop: &Stop, memory: &mut Autopilo
 
     let streak = extended(memory.streaks.remove(&session).unwrap_or_default(), &keys, &news, now);
     let limit = if stop.host == Host::Claude { CLAUDE_BLOCK_LIMIT } else { BLOCK_LIMIT };
-    let may_block = streak.rounds.len() <= limit && streak.fruitless <= state.settings.hook.max_blocks;
-    if may_block && !(fixable.is_empty() && news.is_empty()) {
+    let has_blocks_left = streak.rounds.len() <= limit;
+    let has_tries_left = streak.fruitless <= state.settings.hook.max_blocks;
+    if has_blocks_left && has_tries_left && !(fixable.is_empty() && news.is_empty()) {
         memory.delivered.extend(news.iter().map(|told| told.id.clone()));
         memory.streaks.insert(session, streak);
         memory.stuck = None;
         return Ruling::SendBack(message::for_agent(&fixable, &others, &news));
     }
-    let blocks = streak.rounds.len() - 1;
+    let mut note = others.first().map(|item| format!("this needs you: {}", item.title));
     if !fixable.is_empty() {
+        let blocks = streak.rounds.len() - 1;
         memory.stuck = Some(Stuck { at: now, host: stop.host.to_string(), blocks, blockers: keys, situation });
-        let left = count(fixable.len(), "blocker");
-        return Ruling::LetStop(Some(format!("{left} left after {}; see the Inbox", count(blocks, "send-back"))));
+        note = Some(format!(
+            "{} left after {}; see the Inbox",
+            count(fixable.len(), "blocker"),
+            count(blocks, "send-back")
+        ));
     }
-    if may_block && !stop.has_waited && !state.settings.hook.wait.is_zero() && is_awaited(state) {
+    // A stuck agent waits too: the answer may be what it lacks.
+    if has_blocks_left && !stop.has_waited && !state.settings.hook.wait.is_zero() && is_awaited(state) {
         // The host goes on counting its blocks through the wait.
         let mut waiting = Streak { fruitless: 0, ..streak };
         waiting.rounds.pop();
         memory.streaks.insert(session, waiting);
         return Ruling::Wait;
     }
-    Ruling::LetStop(others.first().map(|item| format!("this needs you: {}", item.title)))
+    Ruling::LetStop(note)
 }
 
 /// With one more block. Progress is fixing a blocker without going round in a circle; news starts the count anew.

@@ -52,10 +52,6 @@ struct File {
 
 impl Autopilot {
     /// It proves nothing, so one that is spoilt closes no gate. At worst an agent is told something twice.
-    pub fn load(files: FeatureFiles, _faults: &mut [Fault]) -> Self {
-        Self::recall(files)
-    }
-
     pub fn recall(files: FeatureFiles) -> Self {
         let file = read_versioned::<File>(&files.layout.root.join(path(files)));
         file.ok().flatten().map(|file| file.memory).unwrap_or_default()
