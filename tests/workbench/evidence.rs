@@ -58,11 +58,13 @@ fn age(shop: &Project, path: &str) {
 fn evidence_stays_with_its_content_through_a_commit_and_an_undone_edit() {
     let shop = shop("[commands]\ntest = 'sh test.sh'\n");
     assert_eq!(standing(&shop), "not_run not_run not_run incomplete low");
+    assert_eq!(shop.ask("evidence").0, 1);
     person(&shop, "evidence review --score 80");
     person(&shop, "waive audience --reason 'internal tool'");
     assert_eq!(standing(&shop), "completed not_run waived needs_review medium");
     person(&shop, "check");
     shop.commit();
+    assert_eq!(shop.ask("evidence").0, 0);
     assert_eq!(standing(&shop), "completed passed waived verified high");
     shop.write("src/jars.js", "export const jar = 2;\n");
     assert_eq!(standing(&shop), "not_verified not_verified not_run incomplete low");
@@ -211,14 +213,14 @@ fn sarif_findings_keep_the_review_open_until_each_has_a_disposition() {
 #[test]
 fn a_qa_command_gets_its_flow_and_is_read_whatever_it_exits_with() {
     let shop = shop("[evidence]\nqa_command = 'sh out/qa.sh'\n");
-    let run = |more: &str| shop.ask(&format!("evidence run --loop-id add-jar --goal 'Add a jar' {more}"));
+    let run = |more: &str| shop.ask(&format!("evidence add --loop-id add-jar --goal 'Add a jar' --run {more}"));
     let local = "--base-url http://localhost:3000 --route /jars";
     shop.write("out/qa.sh", "printf '%s|' \"$@\" > out/given; echo starting; cat out/result; exit 3\n");
     shop.write("out/result", r#"{"pass": false, "notes": "Save did nothing", "extra": 1}"#);
     for refused in ["--base-url http://shop.invalid", "--base-url http://localhost --route //shop.invalid"] {
         assert_eq!(run(refused).0, 2);
     }
-    assert!(run(&format!("{local} --command 'touch out/given'")).1["error"].as_str().unwrap().contains("denied"));
+    assert!(run(&format!("'touch out/given' {local}")).1["error"].as_str().unwrap().contains("denied"));
     assert!(!shop.root.join("out/given").exists());
     assert_eq!(run(local).0, 1);
     let given = shop.read("out/given");

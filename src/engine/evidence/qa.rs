@@ -15,40 +15,23 @@ use crate::project::evidence::{Evidence, Flow, Results};
 use crate::run::deny;
 use crate::run::process::{self, Ending, Heard};
 
-#[derive(Clone, Debug, clap::Args)]
+const TIMEOUT_SECONDS: u64 = 600;
+
+#[derive(Clone, Debug, Default)]
 pub struct QaRequest {
-    /// The QA command, instead of `qa_command` under [evidence] in signoff.toml
-    #[arg(long)]
+    /// `None` is the project's `qa_command`.
     pub command: Option<String>,
-    /// Where the product is being served
-    #[arg(long, value_name = "URL")]
     pub base_url: String,
-    /// The flow's name, the same in every rerun
-    #[arg(long, value_name = "NAME")]
     pub loop_id: String,
-    /// What a user sets out to do
-    #[arg(long)]
     pub goal: String,
-    /// The path to start at, such as /jars
-    #[arg(long)]
     pub route: Option<String>,
-    /// Passed on to the command
-    #[arg(long, value_name = "MODE", default_value = Self::NO_AUTH)]
-    pub auth_mode: String,
-    /// A browser's saved login, passed on to the command
-    #[arg(long, value_name = "FILE")]
+    pub auth_mode: Option<String>,
     pub storage_state: Option<PathBuf>,
-    /// Allow a base URL that is not on this machine
-    #[arg(long)]
-    pub allow_remote: bool,
-    #[arg(long, value_name = "SECONDS", default_value_t = Self::TIMEOUT)]
-    pub timeout: u64,
+    pub allows_remote: bool,
+    pub timeout_seconds: Option<u64>,
 }
 
 impl QaRequest {
-    pub const NO_AUTH: &str = "none";
-    pub const TIMEOUT: u64 = 600;
-
     /// The command that it would run, if it may.
     pub fn checked(&self, configured: Option<&String>) -> Result<String> {
         let command =
@@ -61,7 +44,7 @@ impl QaRequest {
         let url = &self.base_url;
         let host = host_of(url).ok_or_else(|| eyre!("`{url}` is no base URL; write it like http://localhost:3000"))?;
         let is_loopback = host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
-        ensure!(is_loopback || self.allow_remote, "{host} is not on this machine; pass --allow-remote if you mean it");
+        ensure!(is_loopback || self.allows_remote, "{host} is not on this machine; pass --allow-remote if you mean it");
         // A runner resolves the route against the base, where `//host` would lead elsewhere.
         let is_path = |route: &String| {
             route.starts_with('/') && !route.starts_with("//") && !route.contains(|c: char| c == '\\' || c.is_control())
@@ -90,13 +73,15 @@ impl Engine {
         let mut command = Command::new("/bin/sh");
         command.current_dir(&layout.root).args(["-c", &format!("{line} \"$@\""), "sh"]);
         command.args(["--base-url", &request.base_url, "--loop-id", &request.loop_id, "--goal", &request.goal]);
-        command.arg("--artifact-dir").arg(layout.root.join(&folder)).args(["--auth-mode", &request.auth_mode]);
+        command.arg("--artifact-dir").arg(layout.root.join(&folder));
+        command.args(["--auth-mode", request.auth_mode.as_deref().unwrap_or("none")]);
         command.args(request.route.iter().flat_map(|route| ["--route", route]));
         if let Some(path) = &request.storage_state {
             command.arg("--storage-state").arg(std::path::absolute(path)?);
         }
         job.step(&format!("{line}: {}", request.goal))?;
-        let (mut output, timeout) = (Vec::new(), Some(Duration::from_secs(request.timeout)));
+        let seconds = request.timeout_seconds.unwrap_or(TIMEOUT_SECONDS);
+        let (mut output, timeout) = (Vec::new(), Some(Duration::from_secs(seconds)));
         let ending = process::run(command, b"", timeout, &job.cancel, |heard| {
             let (Heard::Output(bytes) | Heard::Errors(bytes)) = heard else { return };
             job.tell(Progress::Output(bytes));
@@ -109,7 +94,7 @@ impl Engine {
             Ending::Exit(code) => result_in(&text::decode(&output), request).map_err(|cause| {
                 eyre!("`{line}` exited with {code} and {cause}; its output is in {folder}/output.log")
             })?,
-            Ending::TimedOut => bail!("`{line}` was stopped after {} seconds; raise --timeout", request.timeout),
+            Ending::TimedOut => bail!("`{line}` was stopped after {seconds} seconds; raise --timeout"),
             Ending::Cancelled => bail!("it was cancelled"),
         };
         let flow =

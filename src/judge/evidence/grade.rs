@@ -172,9 +172,9 @@ impl Grade {
         self.score.map_or(self.quality.to_string(), |score| format!("{} {score}", self.quality))
     }
 
-    /// The last `width` scores, as bars from 0 to 100.
+    /// The last `width` scores, as bars from 0 to 100. One score is no trend.
     pub fn trend_line(&self, width: usize) -> String {
-        let shown = &self.scores[self.scores.len().saturating_sub(width)..];
+        let shown = if self.scores.len() > 1 { &self.scores[self.scores.len().saturating_sub(width)..] } else { &[] };
         shown.iter().map(|score| ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][usize::from(*score) * 8 / 101]).collect()
     }
 }

@@ -5,6 +5,7 @@ mod executable;
 pub mod grade;
 mod imported;
 pub mod pairwise;
+mod report;
 mod review;
 pub mod runs;
 mod stages;
@@ -14,8 +15,9 @@ use std::sync::Arc;
 
 pub use audience::{Heard, responses};
 pub use imported::{findings, undisposed};
+pub use report::{Counts, StageReport, Status};
 pub use review::{edited_after, marked};
-pub use stages::{Aggregate, Confidence, Counts, StageReport, Stages, Status, stages};
+pub use stages::{Aggregate, Confidence, Stages, stages};
 
 use super::facts::Facts;
 use super::inbox::Item;

@@ -38,6 +38,9 @@ pub struct Rerun<'a> {
     pub class: Class,
     pub test: &'a str,
     pub runner: &'a str,
+    /// It failed before or fails now. The others are many, and are only counted.
+    #[serde(skip)]
+    pub is_notable: bool,
 }
 
 /// Newest first.
@@ -58,9 +61,10 @@ fn history<'a>(runs: &'a [Run], of: &'a Results, name: &'a str) -> impl Iterator
 
 /// A run on this change answers for a test before any other, so that undoing an edit brings its results back.
 pub(super) fn broken<'a>(runs: &[Run<'a>]) -> Vec<Broken<'a>> {
+    let mut by_weight = runs.to_vec();
+    by_weight.sort_by_key(|run| !run.is_fresh);
     let is_last_word = |run: &Run, name: &str| {
-        let last = history(runs, run.results, name).min_by_key(|(other, _)| !other.is_fresh);
-        last.is_some_and(|(last, _)| Arc::ptr_eq(last.entry, run.entry))
+        history(&by_weight, run.results, name).next().is_some_and(|(last, _)| Arc::ptr_eq(last.entry, run.entry))
     };
     let unanswered = runs.iter().map(|run| Broken {
         run: *run,
@@ -92,7 +96,8 @@ pub fn reruns<'a>(runs: &'a [Run]) -> Vec<Rerun<'a>> {
     for Run { results, .. } in runs {
         for test in results.names().filter(|name| seen.insert((&results.flow, *name))) {
             let (now, before): (Vec<_>, Vec<_>) = history(runs, results, test).partition(|(run, _)| run.is_fresh);
-            let class = match (before.first().or(now.get(1)).map(|run| run.1), now.first().map(|run| run.1)) {
+            let outcomes = (before.first().or(now.get(1)).map(|run| run.1), now.first().map(|run| run.1));
+            let class = match outcomes {
                 (_, None) => Class::NeedsRerun,
                 (None, _) => continue,
                 (Some(false), Some(true)) => Class::Fixed,
@@ -100,7 +105,8 @@ pub fn reruns<'a>(runs: &'a [Run]) -> Vec<Rerun<'a>> {
                 (Some(true), Some(false)) => Class::Regressed,
                 (Some(true), Some(true)) => Class::StillPassing,
             };
-            all.push(Rerun { class, test, runner: &results.flow.runner });
+            let is_notable = outcomes.0 == Some(false) || outcomes.1 == Some(false);
+            all.push(Rerun { class, test, runner: &results.flow.runner, is_notable });
         }
     }
     all.sort_by_key(|rerun| (rerun.class, rerun.test));
@@ -109,6 +115,9 @@ pub fn reruns<'a>(runs: &'a [Run]) -> Vec<Rerun<'a>> {
 
 /// Such as `1 regressed, 2 fixed`.
 pub fn summary(reruns: &[Rerun]) -> String {
-    let groups = reruns.chunk_by(|one, next| one.class == next.class);
-    groups.map(|group| format!("{} {}", group.len(), super::spoken(group[0].class))).collect::<Vec<_>>().join(", ")
+    let part = |group: &[Rerun]| match group[0].class {
+        Class::NeedsRerun => format!("{} to run again", group.len()),
+        class => format!("{} {}", group.len(), super::spoken(class)),
+    };
+    reruns.chunk_by(|one, next| one.class == next.class).map(part).collect::<Vec<_>>().join(", ")
 }

@@ -104,7 +104,7 @@ impl Compared {
         let (tally, cap) = (&self.tally, if self.is_capped { ", because an executable test failed" } else { "" });
         [
             ("Confidence", format!("{}{cap}", self.confidence)),
-            ("Majority", format!("{} (agreement {})", tally.majority, tally.agreement)),
+            ("Majority", format!("{:.3} (agreement {:.3})", tally.majority, tally.agreement)),
             ("Flips", format!("{} discarded for changing with the order", tally.flips)),
             ("Cycles", tally.cycles.to_string()),
             ("Judgments", self.counts.to_string()),
@@ -115,7 +115,7 @@ impl Compared {
 
 impl pairwise::Criterion {
     pub fn headline(&self) -> String {
-        format!("{}: {}, majority {}", self.name, self.winner.as_deref().unwrap_or("no winner"), self.majority)
+        format!("{}: {}, majority {:.3}", self.name, self.winner.as_deref().unwrap_or("no winner"), self.majority)
     }
 
     pub fn lines(&self) -> Vec<String> {

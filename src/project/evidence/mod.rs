@@ -19,7 +19,7 @@ use crate::base::keyword::keywords;
 pub struct EvidenceSettings {
     pub audience: Need,
     pub minimum_responses: Minimum,
-    /// What `evidence run` starts unless it is given another.
+    /// What `evidence add --run` starts unless it is given another.
     pub qa_command: Option<String>,
 }
 

@@ -8,6 +8,7 @@ mod sarif;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Analysis, Failure, Flow, Judgment, Response, Results};
 use crate::base::fault::Fault;
@@ -33,7 +34,7 @@ pub enum Report {
 type Parsed<T> = Result<T, String>;
 
 pub fn read(file: &str, text: &str) -> Result<Vec<Report>, Fault> {
-    // A package manager prints its banner before a report that is redirected to a file.
+    // A package manager prints its banner before a report that is redirected to a file, and an agent a fence.
     let banner = text.split_inclusive('\n').take_while(|line| !line.trim_start().starts_with(['{', '[', '<']));
     let (banner, body) = text.split_at(banner.map(str::len).sum());
     let reports = match body.trim_start().chars().next() {
@@ -44,7 +45,7 @@ pub fn read(file: &str, text: &str) -> Result<Vec<Report>, Fault> {
         Some('<') => {
             junit::read(body.trim_start()).map(|results| results.map(|results| vec![Report::Results(results.into())]))
         }
-        Some(_) => of_json(&("\n".repeat(banner.lines().count()) + body)),
+        Some(_) => of_json(&("\n".repeat(banner.lines().count()) + body.trim_end().trim_end_matches("```"))),
     };
     let reports =
         reports.map_err(|cause| Fault::new(file, cause, "Repair it or write it again; nothing was imported."))?;
@@ -114,7 +115,7 @@ pub fn detail(text: &str) -> String {
 }
 
 fn name(text: &str) -> String {
-    one_line(&redact(text)).chars().take(LONGEST_NAME).collect()
+    one_line(&redact(text)).nfkc().take(LONGEST_NAME).collect()
 }
 
 impl Results {

@@ -12,9 +12,7 @@ use crate::project::records::Provenance;
 
 const MOST_CANDIDATES: usize = 50;
 
-/// A misspelt `approves` must not turn an objection into a remark, so no other key is passed over.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct StatedResponse {
     #[serde(alias = "name")]
     respondent: String,
@@ -23,6 +21,8 @@ struct StatedResponse {
     approves: Value,
     #[serde(alias = "comment")]
     text: Option<String>,
+    #[serde(flatten)]
+    others: serde_json::Map<String, Value>,
 }
 
 #[derive(Deserialize)]
@@ -56,6 +56,10 @@ pub(super) fn responses(entries: Vec<Value>) -> Parsed<Vec<Response>> {
             "null" | "" => None,
             _ => return Err(format!("has {} for `approves`, which must be true or false", stated.approves)),
         };
+        // A misspelt `approves` must not turn an objection into a remark.
+        if let Some(key) = stated.others.keys().next().filter(|_| approves.is_none()) {
+            return Err(format!("has the unknown field `{key}` and no `approves`"));
+        }
         match () {
             _ if respondent.is_empty() => Err("has a blank `respondent`".to_owned()),
             _ if approves.is_none() && text.is_empty() => Err("has neither `approves` nor `text`".to_owned()),
@@ -79,7 +83,10 @@ pub(super) fn judgments(entries: Vec<Value>) -> Parsed<Vec<Judgment>> {
         }
         candidates.extend([a.clone()].into_iter().chain(b.clone()));
         Ok(Judgment {
-            criterion: filled(Some(stated.criterion)).ok_or("has a blank `criterion`")?.to_lowercase(),
+            criterion: filled(Some(stated.criterion))
+                .ok_or("has a blank `criterion`")?
+                .trim_end_matches('.')
+                .to_lowercase(),
             preferred: known(name(&stated.preferred))?,
             reversed: filled(stated.reversed).map(known).transpose()?,
             confidence: stated

@@ -89,11 +89,19 @@ fn sarif_takes_levels_from_rules_and_leaves_out_what_is_no_problem() {
 #[test]
 fn responses_are_read_as_people_type_them() {
     let lines = "{\"Respondent\": \"Ana\", \"Provenance\": \"Human\", \"approves\": \"No\", \"comment\": \"slow\"}\r\n\r\n\
-                 {\"respondent\": \"bot\", \"provenance\": \"agent_simulated\", \"approves\": true}\r\n\
+                 {\"respondent\": \"bot\", \"provenance\": \"agent_simulated\", \"approves\": true, \"at\": 1}\r\n\
                  {\"respondent\": \"Li\", \"text\": \"fine\"}";
     let Report::Responses(all) = only(lines) else { panic!() };
     let seen: Vec<_> = all.iter().map(|one| (one.provenance, one.approves)).collect();
     assert_eq!(seen, [(Provenance::Human, Some(false)), (Provenance::Agent, Some(true)), (Provenance::Imported, None)]);
+}
+
+#[test]
+fn a_criterion_is_one_however_it_is_typed() {
+    let entry = |criterion| format!(r#"{{"criterion": "{criterion}", "a": "X", "preferred": "X"}}"#);
+    let fenced = format!("```json\n{}\n```\n", ["Café.", "cafe\u{301}", " ｃafé"].map(entry).join("\n"));
+    let Report::Judgments(all) = only(&fenced) else { panic!() };
+    assert_eq!(all.iter().map(|one| &one.criterion).collect::<Vec<_>>(), ["café"; 3]);
 }
 
 #[test]

@@ -89,6 +89,7 @@ impl Dialog for Ballot {
         say(Role::Faint, format!(" {} of {}  ", self.answers.len() + 1, self.questions.len()))
             .and(Role::Strong, "Which is better? ")
             .and(Role::Accent, &self.contest.criteria[criterion])
+            .and(Role::Faint, if self.side.is_none() { "  (no preference so far)" } else { "" })
             .draw(question, frame.buffer_mut(), theme);
         let hints = [("←", "left"), ("→", "right"), ("=", "no preference"), ("backspace", "previous question")];
         let hint = |line: Phrase, (key, what)| line.and(Role::Key, key).and(Role::Faint, format!(" {what}   "));

@@ -65,10 +65,7 @@ fn qa_run(configured: &str) -> Effect {
                 loop_id: texts[2].clone(),
                 goal: texts[3].clone(),
                 route: Some(texts[4].clone()).filter(|route| !route.is_empty()),
-                auth_mode: QaRequest::NO_AUTH.to_owned(),
-                storage_state: None,
-                allow_remote: false,
-                timeout: QaRequest::TIMEOUT,
+                ..QaRequest::default()
             };
             match request.checked(None) {
                 Ok(_) => Effect::start(move |engine, job| Ok(engine.run_qa(&request, job)?.0)),

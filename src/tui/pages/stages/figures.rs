@@ -49,6 +49,7 @@ pub fn grade(context: &Context, grade: &Grade, width: usize) -> Detail {
     let mut sheet = Sheet::new(width);
     sheet.styled_field("Grade", quality(grade).on(Role::Strong)).field("Confidence", grade.confidence.word());
     match grade.scores.last() {
+        Some(_) if grade.scores.len() == 1 => &mut sheet,
         Some(last) => {
             let line = say(Role::Accent, grade.trend_line(width.saturating_sub(26)));
             sheet.styled_field("Trend", line.and(Role::Faint, format!("  latest {last}")))

@@ -84,7 +84,7 @@ fn executable(sheet: &mut Sheet, context: &Context) {
     if !reruns.is_empty() {
         sheet.heading(&format!("Reruns · {}", runs::summary(&reruns)));
     }
-    for rerun in reruns.iter().filter(|rerun| rerun.class != Class::StillPassing).take(LISTED) {
+    for rerun in reruns.iter().filter(|rerun| rerun.is_notable).take(LISTED) {
         let role = match rerun.class {
             Class::Regressed | Class::StillBroken => Role::Bad,
             Class::NeedsRerun => Role::Faint,

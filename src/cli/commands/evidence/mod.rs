@@ -1,17 +1,16 @@
 //! `signoff evidence`
 
-use std::path::PathBuf;
+mod add;
 
 use color_eyre::eyre::Result;
 use serde_json::json;
 
 use crate::base::text::capitalised;
 use crate::cli::arguments::Global;
-use crate::cli::job;
 use crate::cli::output::{Answer, BAD, FAINT, GOOD, PLAIN, STRONG, WARNING};
-use crate::engine::evidence::{QaRequest, Statement};
+use crate::engine::evidence::Statement;
 use crate::engine::{Engine, Person};
-use crate::judge::evidence::runs::{self, Class};
+use crate::judge::evidence::runs;
 use crate::judge::evidence::{self, Aggregate, Status, grade, spoken, tallies};
 
 /// The most of any one list that is printed. --json has them all.
@@ -25,17 +24,8 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Import JUnit XML, Playwright JSON, SARIF, QA results, audience responses or judgments
-    Add {
-        /// Files given together count as one run
-        #[arg(required = true)]
-        files: Vec<PathBuf>,
-        /// Sign that the responses marked human are from people (a person only)
-        #[arg(long)]
-        vouch: bool,
-    },
-    /// Run an external QA command on one flow, and import its result
-    Run(QaRequest),
+    /// Import JUnit XML, Playwright JSON, SARIF, QA results, audience responses or judgments; or run a QA command
+    Add(add::Arguments),
     /// Complete your review of exactly this change (a person only)
     Review {
         /// From 0 to 100, for the project's grade
@@ -61,15 +51,9 @@ pub fn run(global: &Global, arguments: Arguments) -> Result<Answer> {
     let mut engine = global.open()?;
     let statement = match arguments.command {
         None => return show(&mut engine, &[]),
-        Some(Command::Add { files, vouch }) => {
-            let paths: Vec<_> = files.iter().map(|file| global.folder.join(file)).collect();
-            let added = engine.import(&paths, vouch.then(Person::present).transpose()?)?;
-            return show(&mut engine, &added);
-        }
-        Some(Command::Run(mut request)) => {
-            request.storage_state = request.storage_state.map(|path| global.folder.join(path));
-            let (added, is_pass) = engine.run_qa(&request, &job::start(global)?)?;
-            return Ok(show(&mut engine, &[added])?.blocked_if(!is_pass));
+        Some(Command::Add(arguments)) => {
+            let (added, has_failed) = add::run(global, &mut engine, arguments)?;
+            return Ok(show(&mut engine, &added)?.blocked_if(has_failed));
         }
         Some(Command::Review { score, note }) => Statement::Review { score, note: note.unwrap_or_default() },
         Some(Command::Respond { text, object, by }) => {
@@ -86,7 +70,7 @@ fn show(engine: &mut Engine, added: &[String]) -> Result<Answer> {
     let reruns = runs::reruns(&runs);
     let faults: Vec<_> = facts.state.faults.iter().chain(&facts.state.setting_faults).chain(&facts.faults).collect();
     let mut answer = Answer::new(
-        false,
+        stages.aggregate <= Aggregate::Incomplete,
         json!({
             "feature": facts.state.slug(), "added": added, "aggregate": stages.aggregate, "confidence": stages.confidence,
             "stages": stages, "reruns": reruns, "comparisons": tallies::all(&facts), "grade": grade, "faults": faults,
@@ -114,7 +98,7 @@ fn show(engine: &mut Engine, added: &[String]) -> Result<Answer> {
     if !reruns.is_empty() {
         answer.heading(&format!("Reruns: {}", runs::summary(&reruns)));
     }
-    for rerun in reruns.iter().filter(|rerun| rerun.class != Class::StillPassing).take(LISTED) {
+    for rerun in reruns.iter().filter(|rerun| rerun.is_notable).take(LISTED) {
         answer.line(&[(FAINT, &format!("  {:<14}", spoken(rerun.class))), (PLAIN, rerun.test)]);
     }
     if added.is_empty() {
