@@ -47,6 +47,11 @@ impl Checkout {
     pub fn name(&self) -> String {
         self.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
+
+    /// When git last wrote its index.
+    pub fn last_used(&self) -> Option<SystemTime> {
+        self.git_folder.join("index").metadata().and_then(|index| index.modified()).ok()
+    }
 }
 
 impl Registry {

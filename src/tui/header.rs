@@ -65,8 +65,10 @@ pub fn line(context: Option<&Context>, activity: Option<Activity>, width: usize)
                 .unwrap_or_default(),
         ),
     ];
-    let status =
-        activity.map(|activity| activity.phrase(context.now, width)).unwrap_or_default().then(readiness(context));
+    let status = activity
+        .map(|activity| activity.phrase(context.now, width))
+        .unwrap_or_default()
+        .then(readiness(context, width));
     let room = width.saturating_sub(status.width() + 1);
     let kept = |rank| {
         parts.iter().filter(|part| part.0 <= rank).fold(Phrase::default(), |line, part| line.then(part.1.clone()))
@@ -75,7 +77,7 @@ pub fn line(context: Option<&Context>, activity: Option<Activity>, width: usize)
     left.fitted(room).and(Role::Text, " ").then(status)
 }
 
-fn readiness(context: &Context) -> Phrase {
+fn readiness(context: &Context, width: usize) -> Phrase {
     let snapshot = context.snapshot;
     let waiting = context.desk.waiting();
     let (role, word) = match () {
@@ -90,5 +92,9 @@ fn readiness(context: &Context) -> Phrase {
         _ => format!(" · {waiting} need you"),
     };
     let polling = if snapshot.polling.is_some() { "polling " } else { "" };
-    say(Role::Warning, polling).and(role, format!(" {word}{needs} "))
+    let elsewhere = match context.desks.waiting() - waiting {
+        0 => String::new(),
+        more => format!(" +{more}{} ", if width >= ROOMY { " elsewhere" } else { "" }),
+    };
+    say(Role::Warning, polling).and(role, format!(" {word}{needs} ")).and(Role::WarningBadge, elsewhere)
 }

@@ -140,6 +140,14 @@ fn the_mouse_works_tabs_hints_and_dialogs_and_ticks_can_be_filtered() {
     screen.press("rule viol", "│ rule viol ");
     click(&mut screen, "Record rule violations");
     screen.wait_for("0 of 3 ticked");
-    click(&mut screen, "pear.js");
-    screen.wait_for("1 of 3 ticked").press("/aplejs\r", "/aplejs").wait_without("plum.js").press("a", "2 of 3 ticked");
+    click(&mut screen, "] pear.js");
+    screen
+        .wait_for("1 of 3 ticked")
+        .press("/aplejs\r", "/aplejs")
+        .wait_without("] plum.js")
+        .press("a", "2 of 3 ticked");
+    project.raise("D1", "Clicked?");
+    screen.press("\x03\x031g", "Clicked?").press("g\r", "Answer D1");
+    click(&mut screen, "Something else:");
+    screen.wait_for("▌Something else:");
 }

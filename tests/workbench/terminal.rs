@@ -95,7 +95,7 @@ fn no_view_or_dialog_breaks_on_a_tiny_screen() {
     for size in [(2, 2), (12, 4), (30, 9)] {
         let mut screen = shop.open();
         screen.wait_for("DEC-02").resize(size.0, size.1);
-        screen.send("\r\x03?\x03:\x03E\x03B\x03f\x03S\x03/x\x032jljjcx\x03hs3jl4l5l6l7lq");
+        screen.send("\r\x03?\x03:\x03E\x03B\x03f\x03S\x03/x\x032jljjcx\x03hs3jl4l5l6l7lh8x?/a\x03\x03T\x03yq");
         assert_eq!(
             screen.wait_for_exit(),
             0,

@@ -202,3 +202,21 @@ fn a_check_runs_in_view_and_ends_with_x_or_with_the_workbench() {
     assert!(patience.any(|_| !is_alive()));
     assert_eq!(crate::support::files_under(&project.beside("side/.signoff/local/running")), [""; 0].map(PathBuf::from));
 }
+
+#[test]
+fn an_agent_that_waits_in_another_worktree_is_listed_once_and_keeps_it_from_removal() {
+    let project = Project::on_branch(&[]);
+    let side = project.add_worktree("side").display().to_string();
+    let (id, now) = ("5d1c7a52-0000-4000-8000-000000000001", jiff::Timestamp::now());
+    let prompt = serde_json::json!({"type": "user", "uuid": "u1", "sessionId": id, "cwd": side, "timestamp": now,
+        "message": {"role": "user", "content": "Tidy up"}});
+    let folder = side.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    project.write(&format!("../home/.claude/projects/{folder}/{id}.jsonl"), &format!("{prompt}\n"));
+    let process = serde_json::json!({"pid": std::process::id(), "sessionId": id, "cwd": side, "status": "waiting",
+        "waitingFor": "approve Bash"});
+    project.write(&format!("../home/.claude/sessions/{}.json", std::process::id()), &process.to_string());
+    assert_eq!(column(&project.ask("worktrees").1["worktrees"], "agent"), ["null", "waiting"]);
+    let mut screen = project.open();
+    screen.wait_for("approve Bash").wait_for("+1 elsewhere").wait_for("Inbox 1 ");
+    screen.press("8", "1 waiting").press("jx", "an agent is at work in it");
+}

@@ -3,7 +3,7 @@
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 
-use super::App;
+use super::{App, Targets};
 use crate::tui::action::Action;
 use crate::tui::header::{self, Activity};
 use crate::tui::phrase::say;
@@ -36,9 +36,8 @@ impl App {
         let line = Constraint::Length(1);
         let [header, tabs, body, footer] = Layout::vertical([line, line, Constraint::Fill(1), line]).areas(area);
         header::line(context.as_ref(), activity, width).draw(header, frame.buffer_mut(), theme);
-        let (labels, ends) = chrome::tabs(context.as_ref(), self.tab, width);
+        let (labels, tab_ends) = chrome::tabs(context.as_ref(), self.tab, width);
         labels.draw(tabs, frame.buffer_mut(), theme);
-        self.tab_ends = ends;
         let mut offered: Vec<_> = self.jobs.nearest(self.focus).take(1).map(|_| Action::Stop).collect();
         if let Some(context) = &context {
             let pane = self.panes.get(self.focus, self.tab);
@@ -50,7 +49,7 @@ impl App {
             None => chrome::hints(&offered, &[Action::Palette, Action::Help, Action::Quit], keymap, area.width),
         };
         hints.draw(footer, frame.buffer_mut(), theme);
-        self.hint_ends = (footer.y, ends);
+        self.targets = Targets { tabs: tab_ends, hints: ends, body };
         if let Some(open) = &mut self.dialog {
             open.dialog.draw(frame, body, footer, theme);
             // The header is about another worktree than the one that this answer acts in.

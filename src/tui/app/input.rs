@@ -59,13 +59,13 @@ impl App {
             _ => &[],
         };
         let action = match &mut self.dialog {
-            _ if is_click && mouse.row == self.hint_ends.0 => {
-                self.hint_ends.1.iter().find(|(end, _)| mouse.column < *end).map(|hint| hint.1)
+            _ if is_click && mouse.row == self.targets.body.bottom() => {
+                self.targets.hints.iter().find(|(end, _)| mouse.column < *end).map(|hint| hint.1)
             }
-            Some(open) if is_click => open.dialog.click((mouse.column, mouse.row).into()),
+            Some(open) if is_click => open.dialog.click((mouse.column, mouse.row).into(), self.targets.body),
             Some(open) => turns.iter().copied().find(|turn| open.dialog.usable().contains(turn)),
             None if is_click && mouse.row == 1 => {
-                self.tab_ends.iter().position(|end| mouse.column < *end).map(|at| Tab::ALL[at].action())
+                self.targets.tabs.iter().position(|end| mouse.column < *end).map(|at| Tab::ALL[at].action())
             }
             None => return self.panes.get(self.focus, self.tab).point(mouse),
         };

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use ratatui::layout::Rect;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::News;
@@ -47,6 +48,15 @@ struct OpenDialog {
 #[derive(Default)]
 struct Panes(HashMap<(Option<DeskId>, Tab), Pane>);
 
+/// Where things were drawn, for the mouse.
+#[derive(Default)]
+struct Targets {
+    /// The column at which each ends.
+    tabs: Vec<u16>,
+    hints: Vec<(u16, Action)>,
+    body: Rect,
+}
+
 pub struct App {
     news: UnboundedSender<News>,
     desks: Desks,
@@ -56,9 +66,7 @@ pub struct App {
     /// The worktree in the header.
     focus: DeskId,
     tab: Tab,
-    /// The column at which each tab ends, and each hint in the footer, on which row.
-    tab_ends: Vec<u16>,
-    hint_ends: (u16, Vec<(u16, Action)>),
+    targets: Targets,
     dialog: Option<OpenDialog>,
     jobs: Jobs,
     /// Numbers the work sent to the engines.
@@ -107,8 +115,7 @@ impl App {
             comforts,
             panes: Panes::default(),
             tab: Tab::Inbox,
-            tab_ends: Vec::new(),
-            hint_ends: Default::default(),
+            targets: Targets::default(),
             dialog: None,
             jobs: Jobs::default(),
             last_ticket: 0,

@@ -2,10 +2,10 @@
 
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::Frame;
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 
 use super::input::Input;
-use super::{Dialog, draw_box, sheet_within};
+use super::{Dialog, draw_box, place_box, sheet_within};
 use crate::tui::action::Action;
 use crate::tui::effect::Effect;
 use crate::tui::pages::sheet::Sheet;
@@ -34,9 +34,38 @@ impl Control {
     pub fn field(label: impl Into<String>, text: &str, hint: &'static str) -> Self {
         Self::Field(label.into(), Box::new(Input::with_lines(text, hint)))
     }
+
+    fn lead(&self) -> Phrase {
+        if let Self::Field(label, _) = self { plain(format!("{label} ")) } else { Phrase::default() }
+    }
 }
 
 impl Form {
+    /// The intro, and the height of each control.
+    fn measure(&self, body: Rect) -> (Sheet, Vec<usize>) {
+        let mut intro = sheet_within(body);
+        (self.intro)(&mut intro);
+        intro.gap();
+        let height = |control: &Control| match (control, intro.width.saturating_sub(control.lead().width())) {
+            (Control::Choice(text), width) => text.clone().wrapped(width).len(),
+            (Control::Field(_, input), width) => input.height(width),
+        };
+        let heights = self.controls.iter().map(height).collect();
+        (intro, heights)
+    }
+
+    /// The controls from the first that leaves the cursor's in view.
+    fn places(&self, mut rest: Rect, heights: &[usize]) -> Vec<(usize, Rect)> {
+        let fits = |first: &usize| heights[*first..=self.cursor].iter().sum::<usize>() <= usize::from(rest.height);
+        let first = (0..self.cursor).find(fits).unwrap_or(self.cursor);
+        let place = |at: usize| {
+            let area = Rect { height: rest.height.min(heights[at] as u16), ..rest };
+            rest = Rect { y: area.bottom(), height: rest.height - area.height, ..rest };
+            (at, area)
+        };
+        (first..heights.len()).map(place).collect()
+    }
+
     fn texts(&self) -> Vec<String> {
         let text = |control: &Control| {
             if let Control::Field(_, input) = control { input.text().trim().to_owned() } else { String::new() }
@@ -113,30 +142,24 @@ impl Dialog for Form {
         }
     }
 
+    /// It never answers: signing takes a key, or a click on the footer's hint.
+    fn click(&mut self, position: Position, body: Rect) -> Option<Action> {
+        let (intro, heights) = self.measure(body);
+        let places = self.places(place_box(body, &intro, heights.iter().sum()).1, &heights);
+        self.cursor = places.into_iter().find(|(_, area)| area.contains(position))?.0;
+        None
+    }
+
     fn draw(&mut self, frame: &mut Frame, body: Rect, _footer: Rect, theme: &Theme) {
-        let mut intro = sheet_within(body);
-        (self.intro)(&mut intro);
-        intro.gap();
-        let lead = |control: &Control| {
-            if let Control::Field(label, _) = control { plain(format!("{label} ")) } else { Phrase::default() }
-        };
-        let height = |control: &Control| match (control, intro.width.saturating_sub(lead(control).width())) {
-            (Control::Choice(text), width) => text.clone().wrapped(width).len(),
-            (Control::Field(_, input), width) => input.height(width),
-        };
-        let heights: Vec<_> = self.controls.iter().map(height).collect();
-        let mut rest = draw_box(frame, body, &self.title, &intro, heights.iter().sum(), theme);
-        let first = (0..self.cursor)
-            .find(|first| heights[*first..=self.cursor].iter().sum::<usize>() <= usize::from(rest.height))
-            .unwrap_or(self.cursor);
-        for (at, control) in self.controls.iter_mut().enumerate().skip(first) {
-            let area = Rect { height: rest.height.min(heights[at] as u16), ..rest };
-            rest = Rect { y: area.bottom(), height: rest.height - area.height, ..rest };
+        let (intro, heights) = self.measure(body);
+        let below = draw_box(frame, body, &self.title, &intro, heights.iter().sum(), theme);
+        for (at, area) in self.places(below, &heights) {
+            let control = &mut self.controls[at];
             let is_chosen = at == self.cursor;
             if is_chosen {
                 frame.buffer_mut().set_style(area, theme.style(Role::Selected));
             }
-            let lead = if is_chosen { say(Role::Accent, "▌") } else { plain(" ") }.then(lead(control));
+            let lead = if is_chosen { say(Role::Accent, "▌") } else { plain(" ") }.then(control.lead());
             lead.draw(area, frame.buffer_mut(), theme);
             let indent = lead.width() as u16;
             let text_area =

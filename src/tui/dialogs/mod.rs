@@ -62,7 +62,7 @@ pub trait Dialog {
     }
 
     /// Moves its cursor there, and gives what else the click means.
-    fn click(&mut self, _position: Position) -> Option<Action> {
+    fn click(&mut self, _position: Position, _body: Rect) -> Option<Action> {
         None
     }
 
@@ -96,17 +96,24 @@ fn draw_over(frame: &mut Frame, body: Rect, area: Rect, title: &str, note: &Phra
     draw_frame(frame, area, &say(Role::Strong, title), note, true, theme)
 }
 
-/// Draws a box with `intro` at its top, and gives the `rows` below it. The intro is cut if both do not fit.
-fn draw_box(frame: &mut Frame, body: Rect, title: &str, intro: &Sheet, rows: usize, theme: &Theme) -> Rect {
+/// Where a box stands, and the `rows` in it below its intro. The intro is cut if both do not fit.
+fn place_box(body: Rect, intro: &Sheet, rows: usize) -> (Rect, Rect) {
     let height = u16::try_from(intro.lines.len() + rows + 2).unwrap_or(u16::MAX);
     let area = body.centered(Constraint::Length(WIDTH), Constraint::Length(height));
+    let inside = area.inner(Margin::new(1, 1));
+    let room = usize::from(inside.height);
+    let shown = intro.lines.len().min(room.saturating_sub(rows.min(room * 2 / 3))) as u16;
+    (area, Rect { y: inside.y + shown, height: inside.height - shown, ..inside })
+}
+
+/// Draws a box with `intro` at its top, and gives the `rows` below it.
+fn draw_box(frame: &mut Frame, body: Rect, title: &str, intro: &Sheet, rows: usize, theme: &Theme) -> Rect {
+    let (area, below) = place_box(body, intro, rows);
     let inside = draw_over(frame, body, area, title, &Phrase::default(), theme);
-    let shown =
-        intro.lines.len().min(usize::from(inside.height).saturating_sub(rows.min(usize::from(inside.height) * 2 / 3)));
-    let cut = say(Role::Faint, "…");
+    let (shown, cut) = (usize::from(below.y.saturating_sub(inside.y)), say(Role::Faint, "…"));
     for (at, row) in inside.inner(Margin::new(1, 0)).rows().take(shown).enumerate() {
         let line = if at + 1 == shown && shown < intro.lines.len() { &cut } else { &intro.lines[at] };
         line.draw(row, frame.buffer_mut(), theme);
     }
-    Rect { y: inside.y + shown as u16, height: inside.height - shown as u16, ..inside }
+    below
 }

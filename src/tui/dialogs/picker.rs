@@ -105,7 +105,7 @@ impl Dialog for Picker {
         Effect::None
     }
 
-    fn click(&mut self, position: Position) -> Option<Action> {
+    fn click(&mut self, position: Position, _body: Rect) -> Option<Action> {
         self.chooser.click(position)
     }
 

@@ -78,7 +78,7 @@ impl Dialog for ThemePicker {
         self.preview()
     }
 
-    fn click(&mut self, position: Position) -> Option<Action> {
+    fn click(&mut self, position: Position, _body: Rect) -> Option<Action> {
         // An action that it does not know only shows the selected theme.
         self.chooser.click(position).or(Some(Action::Themes))
     }

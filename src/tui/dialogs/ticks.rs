@@ -89,7 +89,7 @@ impl Dialog for Ticks {
         self.narrow()
     }
 
-    fn click(&mut self, position: Position) -> Option<Action> {
+    fn click(&mut self, position: Position, _body: Rect) -> Option<Action> {
         self.filter.is_typing = false;
         self.list.click(position).then_some(Action::Tick)
     }

@@ -236,19 +236,21 @@ impl Pane {
     }
 
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, context: &Context, theme: &Theme) {
+        self.is_list_stale |= self.view.fit(usize::from(area.width.saturating_sub(4)));
         self.relist(context);
         let Some((key, item)) = self.list.selected().map(|row| (row.key.clone(), row.item)) else {
             (self.is_in_detail, self.is_zoomed, self.reading) = (false, false, Reading::default());
             return self.list.draw(frame, area, true, theme);
         };
-        let is_wide = area.width >= SIDE_BY_SIDE_WIDTH;
+        let is_table = self.view.list_percent() == 100;
+        let is_wide = area.width >= SIDE_BY_SIDE_WIDTH && !is_table;
         let [list, detail] = match is_wide {
             _ if self.is_zoomed || (self.is_in_detail && !is_wide) => [Rect::ZERO, area],
             true => {
                 Layout::horizontal([Constraint::Percentage(self.view.list_percent()), Constraint::Fill(1)]).areas(area)
             }
             false => {
-                let rows = self.list.height().clamp(3, (area.height * 9 / 20).max(3));
+                let rows = self.list.height().clamp(3, (area.height * if is_table { 13 } else { 9 } / 20).max(3));
                 Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(area)
             }
         };

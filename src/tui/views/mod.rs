@@ -73,6 +73,12 @@ pub trait View {
         None
     }
 
+    /// Is told the columns that a row has, and says whether its list must be made again for that.
+    fn fit(&mut self, _width: usize) -> bool {
+        false
+    }
+
+    /// Of the width. A list that takes all of it stands above the detail pane.
     fn list_percent(&self) -> u16 {
         42
     }

@@ -1,27 +1,27 @@
 //! Every worktree of every repository, with how its work stands.
 
 mod page;
+mod table;
 
-use super::{Context, Place, View, marks};
+use self::table::Table;
+use super::{Context, Place, View};
 use crate::base::text::count;
 use crate::git::worktrees::Checkout;
-use crate::hosts::State;
-use crate::judge::phases::Tally;
-use crate::judge::worktrees::Overview;
 use crate::judge::worktrees::cleanup::Condition;
 use crate::tui::action::Action;
 use crate::tui::desks::{DeskId, Desks};
 use crate::tui::dialogs;
 use crate::tui::effect::Effect;
 use crate::tui::pages::Detail;
-use crate::tui::pane::{List, Row};
-use crate::tui::phrase::{Phrase, plain, say};
+use crate::tui::pane::List;
+use crate::tui::phrase::{Phrase, say};
 use crate::tui::theme::Role;
 
 struct Entry {
     checkout: Checkout,
     condition: Condition,
-    /// `None` for one that cannot be watched.
+    repository: usize,
+    /// `None` for one that is not watched.
     desk: Option<DeskId>,
     /// Another of its repository, which can act for it.
     relative: Option<DeskId>,
@@ -32,6 +32,7 @@ struct Entry {
 #[derive(Default)]
 pub struct Worktrees {
     entries: Vec<Entry>,
+    width: usize,
 }
 
 pub fn badge(desks: &Desks) -> Phrase {
@@ -47,28 +48,18 @@ pub fn badge(desks: &Desks) -> Phrase {
 
 impl View for Worktrees {
     fn list(&mut self, context: &Context) -> List {
-        let (desks, mut rows) = (context.desks, Vec::new());
-        self.entries.clear();
-        for (number, repository) in desks.repositories.iter().enumerate() {
-            let first = desks.all.iter().find(|desk| desk.repository == number);
-            for (at, (checkout, condition)) in repository.members.iter().flatten().cloned().enumerate() {
-                rows.extend(
-                    (at == 0 && desks.repositories.len() > 1).then(|| Row::heading(checkout.root.to_string_lossy())),
-                );
-                let desk = desks.at(&checkout.root).filter(|_| !checkout.is_gone).map(|desk| desk.id);
-                let trouble = match repository.failures.get(&checkout.root).filter(|_| desk.is_none()) {
-                    _ if !checkout.is_filled && !checkout.is_gone => "its files are not checked out".to_owned(),
-                    Some(failure) if !checkout.is_gone => failure.clone(),
-                    _ => condition.diagnosis(&checkout),
-                };
-                let entry = Entry { checkout, condition, desk, relative: first.map(|desk| desk.id), trouble };
-                rows.extend(entry.rows(context, self.entries.len()));
-                self.entries.push(entry);
-            }
-        }
+        let desks = context.desks;
+        let members = desks.repositories.iter().enumerate().flat_map(|(number, repository)| {
+            repository.members.iter().flatten().map(move |member| Entry::of(desks, number, member))
+        });
+        self.entries = members.collect();
+        let rows = Table::new(context, &self.entries, self.width).rows(&self.entries);
         let shared = desks.overlaps().len();
-        let note =
-            if shared > 0 { format!("{} changed in more than one", count(shared, "file")) } else { String::new() };
+        let note = if shared > 0 {
+            format!("{} changed in more than one worktree", count(shared, "file"))
+        } else {
+            String::new()
+        };
         let empty = ("Listing the worktrees…".to_owned(), String::new());
         List { title: "Worktrees".to_owned(), rows, note: say(Role::Warning, note), empty }
     }
@@ -99,84 +90,30 @@ impl View for Worktrees {
         self.entries[item].desk.or(self.entries[item].relative)
     }
 
+    fn fit(&mut self, width: usize) -> bool {
+        std::mem::replace(&mut self.width, width) != width
+    }
+
     fn list_percent(&self) -> u16 {
-        52
+        100
     }
 }
 
 impl Entry {
+    fn of(desks: &Desks, repository: usize, (checkout, condition): &(Checkout, Condition)) -> Self {
+        let desk = desks.at(&checkout.root).filter(|_| !checkout.is_gone).map(|desk| desk.id);
+        let trouble = match desks.repositories[repository].failures.get(&checkout.root) {
+            _ if desk.is_some() || checkout.is_gone || *condition == Condition::DeadLock => {
+                condition.diagnosis(checkout)
+            }
+            Some(failure) if checkout.is_filled => failure.clone(),
+            _ => "its files are not checked out".to_owned(),
+        };
+        let relative = desks.all.iter().find(|desk| desk.repository == repository).map(|desk| desk.id);
+        Self { checkout: checkout.clone(), condition: *condition, repository, desk, relative, trouble }
+    }
+
     fn name(&self, context: &Context) -> String {
         self.desk.and_then(|id| context.desks.get(id)).map_or_else(|| self.checkout.name(), |desk| desk.name.clone())
     }
-
-    /// The worktree, and under it a line that the cursor skips.
-    fn rows(&self, context: &Context, item: usize) -> [Row; 2] {
-        let own = self.desk.and_then(|desk| context.of(desk));
-        let overview = own.as_ref().map(|own| own.snapshot.overview());
-        let waiting = own.as_ref().map_or(0, |own| own.desk.waiting());
-        let (role, mark) = match &overview {
-            _ if waiting > 0 => (Role::Warning, "◆"),
-            _ if self.condition.needs_cleaning() => (Role::Bad, "!"),
-            Some(overview) if overview.agent == Some(State::Running) => (Role::Accent, "●"),
-            Some(overview) if overview.gate.clear => (Role::Good, "✓"),
-            _ => (Role::Faint, "○"),
-        };
-        let name = self.name(context);
-        let feature = overview.as_ref().map(|overview| overview.feature.as_str()).filter(|feature| *feature != name);
-        let text = say(role, format!("{mark} "))
-            .and(Role::Strong, &name)
-            .and(Role::Text, feature.map(|feature| format!("  {feature}")).unwrap_or_default())
-            .and(Role::Accent, if self.desk == Some(context.desk.id) { "  in view" } else { "" });
-        let needs = match waiting {
-            0 => String::new(),
-            1 => "1 needs you".to_owned(),
-            _ => format!("{waiting} need you"),
-        };
-        let standing = match own.as_ref().zip(overview.as_ref()) {
-            Some((own, _)) if own.is_reading() => say(Role::Faint, "reading…"),
-            Some((own, overview)) => standing(own, overview),
-            None => say(Role::Warning, &self.trouble),
-        };
-        let below =
-            Row { text: plain("  ").then(standing), aside: self.warning(context), is_caption: true, ..Row::default() };
-        [Row::new(self.checkout.root.to_string_lossy(), item, text, say(Role::Warning, needs)), below]
-    }
-
-    fn warning(&self, context: &Context) -> Phrase {
-        let Some(desk) = self.desk else { return Phrase::default() };
-        match (self.condition, context.desks.overlaps().iter().filter(|(_, among)| among.contains(&desk)).count()) {
-            (Condition::DeadLock, _) => say(Role::Bad, "! dead lock"),
-            (Condition::Locked, 0) => say(Role::Faint, "locked"),
-            (_, 0) => Phrase::default(),
-            (_, shared) => say(Role::Warning, format!("! {shared} shared")),
-        }
-    }
-}
-
-/// `running   HIGH     ✓ 2/2    held at release`, in columns.
-fn standing(own: &Context, overview: &Overview) -> Phrase {
-    let tier = overview.tier.map(marks::tier).unwrap_or_default();
-    let checks = if own.state.running.is_empty() { checks(overview) } else { say(Role::Accent, "● running") };
-    agent(overview).fitted(10).then(tier.fitted(9)).then(checks.fitted(10)).then(gate(overview))
-}
-
-fn agent(overview: &Overview) -> Phrase {
-    let role = match overview.agent {
-        Some(State::Running) => Role::Accent,
-        Some(State::Waiting) => Role::Warning,
-        Some(State::Failed) => Role::Bad,
-        _ => Role::Faint,
-    };
-    say(role, overview.agent.map_or_else(|| "no agent".to_owned(), |state| state.to_string()))
-}
-
-fn checks(Overview { checks, .. }: &Overview) -> Phrase {
-    match checks.total {
-        0 => say(Role::Faint, "no checks"),
-        total => marks::tally(Tally { passed: checks.passed, failed: checks.failed, total }),
-    }
-}
-
-fn gate(Overview { gate, .. }: &Overview) -> Phrase {
-    say(if gate.clear { Role::Good } else { Role::Faint }, gate.to_string())
 }

@@ -1,6 +1,7 @@
 //! One worktree in full.
 
-use super::{Entry, agent, checks, gate};
+use super::Entry;
+use super::table::{agent, checks, gate};
 use crate::base::clock;
 use crate::base::text::count;
 use crate::judge::inbox::Owner;
@@ -27,14 +28,19 @@ pub fn sheet(context: &Context, entry: &Entry, worktrees: usize, width: usize) -
         let trouble = crate::base::text::capitalised(&entry.trouble);
         sheet.wrap(say(role, format!("{trouble}.")).and(Role::Faint, remedy)).gap();
     }
+    // What the table has no room for comes first.
+    if let Some(own) = &own {
+        waiting(&mut sheet, own, Owner::Person);
+        shared(&mut sheet, own);
+    }
     let branch = own.as_ref().map_or(&entry.checkout.branch, |own| &own.state.head.branch);
     sheet
+        .gap()
         .field("Folder", entry.checkout.root.to_string_lossy())
         .field("Branch", branch.as_deref().unwrap_or("detached"));
     if let Some(own) = &own {
         standing(&mut sheet, own);
-        waiting(&mut sheet, own);
-        shared(&mut sheet, own);
+        waiting(&mut sheet, own, Owner::Agent);
     }
     if worktrees == 1 {
         let advice = "This is the only worktree. One that `git worktree add` or an agent makes appears here at once, and \
@@ -66,14 +72,12 @@ fn standing(sheet: &mut Sheet, own: &Context) {
     sheet.styled_field("Gate", gate(&overview).and(Role::Faint, blockers));
 }
 
-fn waiting(sheet: &mut Sheet, own: &Context) {
-    for (owner, heading) in [(Owner::Person, "Needs you"), (Owner::Agent, "The agent's to fix")] {
-        for (shown, (at, item)) in own.desk.items().filter(|(_, item)| item.owner == owner).take(LISTED).enumerate() {
-            if shown == 0 {
-                sheet.heading(heading);
-            }
-            sheet.push(items::row(own, at, item).text);
+fn waiting(sheet: &mut Sheet, own: &Context, owner: Owner) {
+    for (shown, (at, item)) in own.desk.items().filter(|(_, item)| item.owner == owner).take(LISTED).enumerate() {
+        if shown == 0 {
+            sheet.heading(if owner == Owner::Person { "Needs you" } else { "The agent's to fix" });
         }
+        sheet.push(items::row(own, at, item).text);
     }
 }
 
