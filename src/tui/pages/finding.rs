@@ -61,6 +61,8 @@ fn origin(context: &Context, found: &Standing) -> String {
         None if found.finding.scan == Scan::Drift => {
             format!("measured against {}", context.state.feature.spec.plan.path)
         }
+        None if found.is_stale => "imported before this file's last edit; run the tool and import it again".to_owned(),
+        None if found.finding.scan == Scan::Imported => "imported from another tool".to_owned(),
         None if found.is_debt && found.introduced => {
             "introduced by this change, and accepted as debt by the baseline".to_owned()
         }

@@ -46,6 +46,7 @@ impl Grouping {
             Self::State if found.finding.owner.is_some() => (4, "Gaps in the PRD or plan"),
             Self::State if found.blocking => (0, "Blocking"),
             Self::State if found.finding.scan == Scan::Drift => (2, "Drift from the plan"),
+            Self::State if found.finding.scan == Scan::Imported => (2, "Imported from other tools"),
             Self::State if found.introduced => (1, "Introduced by this change"),
             Self::State => (3, "There before this change"),
         }
@@ -137,7 +138,7 @@ impl View for Findings {
             .map(|_| Action::Edit);
         let baseline = (!context.state.rules.set.is_empty()).then_some(Action::Baseline);
         let accept = selected(context, place)
-            .filter(|found| found.blocking && found.finding.scan == Scan::Tamper)
+            .filter(|found| found.can_be_accepted())
             .map(|_| Action::Accept);
         follow
             .into_iter()
