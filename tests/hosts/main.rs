@@ -11,4 +11,5 @@ mod rig;
 #[allow(dead_code, unused_imports)]
 #[path = "../workbench/support/mod.rs"]
 mod support;
+mod verifier;
 mod wire;

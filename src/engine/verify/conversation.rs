@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::base::text::{decode, one_line, terminal_line};
 use crate::engine::{Engine, Job};
-use crate::hosts::{self, Document, Event, Host, Kind, Notice, Run, State};
+use crate::hosts::{self, Document, Event, Host, Kind, Notice, Run};
 use crate::judge::verifiers::{Launch, models, reading};
 use crate::project::running::{Underway, Work};
 use crate::run::process::{self, Ending, Heard};
@@ -139,7 +139,7 @@ impl Engine {
 /// The first of the errors that ended it. The others follow from that one.
 fn model_error(run: &Run) -> Option<String> {
     let errors = run.events.iter().rev().take_while(|event| event.kind == Kind::Notice(Notice::Error));
-    errors.last().filter(|_| run.state == State::Failed).map(|event| event.body.preview().to_owned())
+    errors.last().map(|event| event.body.preview().to_owned())
 }
 
 fn last_words(errors: &[u8]) -> String {

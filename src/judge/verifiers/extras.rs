@@ -9,11 +9,11 @@ use crate::project::markdown::{Document, Reading, label};
 use crate::project::verifiers::{Coverage, Route};
 
 static SCORE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?im)^[*_#\- ]*score[*_]*:[*_ ]*(\d{1,3})\b(?: */ *(\d+))?"));
-static ROUTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?im)^[*_\- ]*route[*_]*:[*_` ]*(\w+).*\n?"));
+    LazyLock::new(|| pattern(r"(?um)^[*_#\- ]*score[*_]*:[*_ ]*([0-9]{1,3})\b(?: */ *(\d+))?"));
+static ROUTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?um)^[*_\- ]*route[*_]*:[*_` ]*(\w+).*\n?"));
 static COVERAGE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)(?:^|[:|—–]|\s-)\W*(not[ _-]implemented|out[ _-]of[ _-]scope|unmet|not met|partly met|unverified|met)\b",
+        r"(?u)(?:^|[:|—–]|\s-)\W*(not[ _-]implemented|out[ _-]of[ _-]scope|unmet|not met|partly met|unverified|met)\b",
     )
 });
 

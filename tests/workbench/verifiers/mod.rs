@@ -1,0 +1,8 @@
+//! Verifiers, with stand-ins that replay what the real hosts wrote.
+
+mod calling;
+mod confining;
+mod correcting;
+pub mod fakes;
+mod reporting;
+mod watching;
