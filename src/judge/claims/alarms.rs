@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::Link;
 use super::command::Script;
-use super::ledger::{edited, project_file};
+use super::edits::{edited, project_file};
 use super::step::Step;
 use crate::base::text::count;
 use crate::hosts::report::wording::pattern;

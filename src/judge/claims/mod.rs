@@ -7,6 +7,9 @@
 
 mod alarms;
 mod command;
+mod edits;
+mod entry;
+mod family;
 mod flags;
 mod ledger;
 mod reruns;
@@ -99,6 +102,11 @@ impl Claim {
     /// An unsettled pass that is contradicted, never ran, or is masked with output that speaks against it.
     pub fn is_for_inbox(&self) -> bool {
         self.is_suspect && self.settled_by.is_none()
+    }
+
+    /// What would test it. "Tests pass" names no command, so there it is the one that it was judged by.
+    pub fn command_to_rerun(&self) -> Option<&str> {
+        self.command.as_deref().or(self.ran.as_ref().map(|ran| ran.command.as_str()))
     }
 
     /// Such as "`npm test` PASS, but it exited 1".

@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::command::Ending;
-use super::ledger::{Entry, Execution, Family, words};
+use super::entry::{Entry, Execution};
+use super::family::Family;
+use super::ledger::words;
 use super::scope::{Reach, Scope};
 use super::step::Step;
 use super::weigh::{Case, Finding, LOOKBACK, finding};
@@ -82,7 +84,11 @@ impl<'a> Case<'a> {
     pub fn standing(&self, runs: impl IntoIterator<Item = Execution<'a>>) -> Vec<Execution<'a>> {
         let mut standing = Vec::new();
         for ran in runs {
-            if !standing.iter().any(|later| self.reach(*later, ran) == Reach::All) {
+            let scope = self.ledger.scope(ran);
+            let repeats = |later: &Execution<'_>| {
+                self.ledger.scope(*later).may_repeat(scope) && self.reach(*later, ran) == Reach::All
+            };
+            if !standing.iter().any(repeats) {
                 standing.push(ran);
             }
         }

@@ -44,6 +44,10 @@ pub fn plain(path: &str) -> PathBuf {
     Path::new(path).components().filter(|part| matches!(part, Component::Normal(_))).collect()
 }
 
+fn is_within(some: &[String], all: &[String]) -> bool {
+    some.iter().all(|word| all.contains(word))
+}
+
 impl Scope {
     pub fn of(step: &Step, folder: PathBuf) -> Self {
         let mut scope = Self { folder, ..Self::default() };
@@ -126,6 +130,11 @@ impl Scope {
         self.targets.iter().map(|target| folder.join(target)).collect()
     }
 
+    /// A quick test that rules most pairs out, in whatever folders they ran.
+    pub fn may_repeat(&self, other: &Self) -> bool {
+        self.tool == other.tool && is_within(&self.filters, &other.filters)
+    }
+
     /// How much of the work of `other` this does.
     pub fn reach(&self, other: &Self) -> Reach {
         // One folder is often spelled from different places.
@@ -135,7 +144,6 @@ impl Scope {
         let mut missed = other.places(&other.folder);
         missed.retain(|place| !own.iter().any(|own| place.starts_with(own)));
         let may_hold = |place: &PathBuf| own.iter().any(|own| HOMES.iter().any(|home| *own == place.join(home)));
-        let is_within = |some: &[String], all: &[String]| some.iter().all(|word| all.contains(word));
         if !is_within(&self.filters, &other.filters) || !missed.iter().all(may_hold) {
             Reach::Part
         } else if self.tool != other.tool {

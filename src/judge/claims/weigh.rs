@@ -1,7 +1,9 @@
 //! Finding the evidence for one claim, and saying what it shows.
 
 use super::command::Ending;
-use super::ledger::{Entry, Execution, Family, Ledger, Moment, precedes, words};
+use super::entry::{Entry, Execution, Moment, precedes};
+use super::family::Family;
+use super::ledger::{Ledger, words};
 use super::said::Said;
 use super::step::Step;
 use super::{Claim, Evidence, Link, Source};
