@@ -6,6 +6,8 @@ use std::io;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::json::Json;
 use super::model::Run;
 use super::opencode::database::{Database, Table};
@@ -18,13 +20,13 @@ const PREVIEW: usize = 320;
 /// Stands for what a preview or a long command leaves out.
 pub const GAP: &str = "\n…\n";
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     preview: Box<str>,
     rest: Option<Locator>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Locator {
     place: Place,
     start: u32,
@@ -33,14 +35,14 @@ struct Locator {
 }
 
 /// Where a record is kept.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Place {
     Offset(u64),
     Row(Table, i64),
 }
 
 /// How a JSON value becomes text.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Shape {
     /// A string or text blocks, past this many bytes of the host's own framing.
     Text(u16),

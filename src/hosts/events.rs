@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::model::{Event, EventId};
 
 const CHUNK: usize = 128;
 
 /// In order of id.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Events {
     /// None is empty, and all but the last are full.
     chunks: Vec<Arc<Vec<Event>>>,

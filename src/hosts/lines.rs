@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::body::{Place, Record};
 use super::claude::Claude;
 use super::codex::Codex;
+use super::launched::{self, Launched};
 use super::log::Log;
 use super::model::{Coverage, Host};
 use super::opencode;
@@ -18,6 +19,7 @@ use super::pi::Pi;
 /// A longer line is counted as damaged instead of being held in memory.
 const LONGEST_LINE: u64 = 256 << 20;
 const LONGEST_HEAD: u64 = 256 << 10;
+const HEAD_EVENTS: usize = 16;
 const SEAL: u64 = 256;
 
 /// Turns one host's records into calls on a [`Log`]. Records of unknown kinds are passed over.
@@ -49,29 +51,62 @@ impl Bookmark {
     }
 }
 
+#[derive(Serialize, Deserialize)]
+enum Dialect {
+    Claude(Claude),
+    Codex(Box<Codex>),
+    Opencode(opencode::Stream),
+    Pi(Pi),
+    /// One short task, which needs no checkpoint.
+    #[serde(skip)]
+    Launched(Launched),
+}
+
+impl Adapter for Dialect {
+    fn read(&mut self, record: Record<'_>, log: &mut Log) -> serde_json::Result<()> {
+        match self {
+            Self::Claude(adapter) => adapter.read(record, log),
+            Self::Codex(adapter) => adapter.read(record, log),
+            Self::Opencode(adapter) => adapter.read(record, log),
+            Self::Pi(adapter) => adapter.read(record, log),
+            Self::Launched(adapter) => adapter.read(record, log),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Reader {
     pub log: Log,
     pub bookmark: Bookmark,
-    adapter: Box<dyn Adapter>,
+    dialect: Dialect,
     /// How far the unfinished last line is known to have no end, so that it is searched only once.
+    #[serde(skip)]
     searched: u64,
 }
 
 impl Reader {
     pub fn new(host: Host, path: &Path) -> Self {
-        let adapter: Box<dyn Adapter> = match host {
-            Host::Claude => Box::new(Claude::default()),
-            Host::Codex => Box::new(Codex::default()),
-            Host::Opencode => Box::new(opencode::Stream),
-            Host::Pi => Box::new(Pi::default()),
+        let dialect = match host {
+            Host::Claude => Dialect::Claude(Claude::default()),
+            Host::Codex => Dialect::Codex(Box::default()),
+            Host::Opencode => Dialect::Opencode(opencode::Stream),
+            Host::Pi => Dialect::Pi(Pi::default()),
         };
-        Self { log: Log::new(host, path), bookmark: Bookmark::default(), adapter, searched: 0 }
+        let dialect =
+            if launched::host_of(path).is_some() { Dialect::Launched(Launched(Box::new(dialect))) } else { dialect };
+        Self { log: Log::new(host, path), bookmark: Bookmark::default(), dialect, searched: 0 }
     }
 
-    /// Reads just enough of the start to know whose run it is, where, and about what.
+    /// Reads just enough of the start to know whose run it is, and where.
+    pub fn read_place(&mut self, file: &File) -> io::Result<()> {
+        self.read_until(file, 2 << 10, |log, _| log.is_placed())
+    }
+
+    /// Reads on to the title too. A run whose first events hold none may never have been given a prompt.
     pub fn read_head(&mut self, file: &File) -> io::Result<()> {
         self.read_until(file, 8 << 10, |log, offset| {
-            log.is_placed() && (!log.run.title.is_empty() || offset > LONGEST_HEAD)
+            log.is_placed()
+                && (!log.run.title.is_empty() || offset > LONGEST_HEAD || log.run.events.len() > HEAD_EVENTS)
         })
     }
 
@@ -138,7 +173,7 @@ impl Reader {
         // What precedes the brace is a byte-order mark, or the zeros that a crash leaves.
         let start = memchr::memchr(b'{', line).unwrap_or(0);
         let place = Place::Offset(offset + start as u64);
-        let read = str::from_utf8(&line[start..]).map(|json| self.adapter.read(Record { place, json }, &mut self.log));
+        let read = str::from_utf8(&line[start..]).map(|json| self.dialect.read(Record { place, json }, &mut self.log));
         if !matches!(read, Ok(Ok(()))) {
             self.log.damage(line);
         }

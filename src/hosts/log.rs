@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::body::{Body, Place, Record, Shape};
 use super::json::Json;
@@ -14,16 +15,19 @@ use super::tools;
 use crate::base::text::one_line;
 
 const LONGEST_TITLE: usize = 120;
+const MOST_PARALLEL_CALLS: usize = 32;
 /// No model writes a longer message: it is pasted data, and is not searched for claims or tasks.
 const LONGEST_MESSAGE: usize = 1 << 20;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Log {
     pub run: Run,
     /// Sub-agents whose records are in the same file.
     pub children: Vec<Log>,
     /// Calls that a later record may still speak of: the host's id, and the event's index.
     open: HashMap<String, usize>,
+    /// The calls that may be at a permission prompt, and the time by which each would otherwise have ended.
+    due: HashMap<EventId, Timestamp>,
     /// Where ids go on from for records that have no offset.
     pub least_id: EventId,
     /// The last list of commands that the agent was told to run.
@@ -47,6 +51,7 @@ impl Log {
             model: None,
             state: State::Finished,
             waiting_for: None,
+            held_after: None,
             started: Timestamp::UNIX_EPOCH,
             updated: Timestamp::UNIX_EPOCH,
             tokens: Default::default(),
@@ -55,7 +60,14 @@ impl Log {
             damaged: 0,
             has_lost_command: false,
         };
-        Self { run, children: Vec::new(), open: HashMap::new(), least_id: EventId(0), task: Task::default() }
+        Self {
+            run,
+            children: Vec::new(),
+            open: HashMap::new(),
+            due: HashMap::new(),
+            least_id: EventId(0),
+            task: Task::default(),
+        }
     }
 
     pub fn is_placed(&self) -> bool {
@@ -160,6 +172,12 @@ impl Log {
         }
     }
 
+    /// Codex and opencode record no permission prompt. One shows only as a call that is still open when it is `due`.
+    pub fn may_be_held(&mut self, id: &str, due: Option<Timestamp>) {
+        let event = self.open.get(id).and_then(|index| self.run.events.get(*index));
+        self.due.extend(event.map(|event| event.id).zip(due));
+    }
+
     pub fn end_turn(&mut self, state: State) {
         self.run.state = state;
     }
@@ -167,6 +185,7 @@ impl Log {
     pub fn forget_events(&mut self) {
         self.run.events = Default::default();
         self.open.clear();
+        self.due.clear();
         self.run.state = State::Finished;
     }
 
@@ -179,6 +198,11 @@ impl Log {
     /// The run as it stands.
     pub fn snapshot(&self) -> Run {
         let mut run = self.run.clone();
+        let last_calls = self.run.events.iter().rev().map_while(|event| Some((event.id, event.call()?)));
+        let open = last_calls.take(MOST_PARALLEL_CALLS).filter(|(_, call)| call.outcome == Outcome::Pending);
+        // Any other open call may be what these are queued behind.
+        let due: Option<Vec<_>> = open.map(|(id, _)| self.due.get(&id).copied()).collect();
+        run.held_after = due.into_iter().flatten().max();
         let asks = |call: &Call| call.action == Action::Question && call.outcome == Outcome::Pending;
         if run.state == State::Running && run.events.last().and_then(Event::call).is_some_and(asks) {
             run.state = State::Waiting;

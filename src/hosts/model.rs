@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::body::Body;
 use super::events::Events;
 use super::report::{Assertion, Report, RiskLine, WriterReport};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Host {
     Claude,
@@ -20,7 +20,7 @@ pub enum Host {
     Pi,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum State {
     Running,
@@ -34,14 +34,14 @@ pub enum State {
 }
 
 /// How much of a transcript [`Run::events`] holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Coverage {
     Whole,
     /// Only the end, which is followed like any other. Its token count is too low.
     Tail,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tokens {
     /// Without the cached ones, on every host.
     pub input: u64,
@@ -53,7 +53,7 @@ pub struct Tokens {
 pub type RunId = Arc<str>;
 
 /// One agent's conversation. A sub-agent is a run of its own.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub id: RunId,
     pub host: Host,
@@ -69,6 +69,8 @@ pub struct Run {
     pub model: Option<String>,
     pub state: State,
     pub waiting_for: Option<String>,
+    /// Its last calls would have ended by this time, unless the host is asking the person to allow them.
+    pub held_after: Option<Timestamp>,
     /// The Unix epoch where a transcript has no times.
     pub started: Timestamp,
     pub updated: Timestamp,
@@ -83,10 +85,10 @@ pub struct Run {
 
 /// An event's place in its transcript. Unlike its index it survives the loading of earlier events
 /// and a restart, so it is what a cursor or a link should hold. Later events have greater ids.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EventId(pub u64);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub id: EventId,
     pub at: Timestamp,
@@ -95,7 +97,7 @@ pub struct Event {
     pub kind: Kind,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
     /// From the person, or from the parent of a sub-agent.
     Prompt,
@@ -106,7 +108,7 @@ pub enum Kind {
 }
 
 /// What a reply says about the work.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Statement {
     pub report: Report,
     /// Only where there is no verifier report.
@@ -116,7 +118,7 @@ pub struct Statement {
     pub risks: Vec<RiskLine>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Notice {
     /// Feedback from a stop hook or gate.
     Hook,
@@ -126,7 +128,7 @@ pub enum Notice {
     Info,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Call {
     /// The host's name for the tool.
     pub tool: Box<str>,
@@ -136,7 +138,7 @@ pub struct Call {
     pub output: Body,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
     /// A very long command has its middle left out; the event's body then loads all of it.
     Shell(Box<str>),
@@ -150,7 +152,7 @@ pub enum Action {
     Other(Box<str>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
     Pending,
     /// Moved to the background; an exit code may follow.

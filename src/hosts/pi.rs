@@ -4,6 +4,8 @@
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::body::Record;
 use super::json::{Json, fields, leading_number};
 use super::lines::Adapter;
@@ -43,7 +45,7 @@ fields!(
     Usage { input, output, cache_read, cache_write }
 );
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Pi {
     /// The session that this one came from, as a sub-agent or as a person's fork.
     origin: Option<String>,

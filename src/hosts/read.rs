@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::claude::sessions;
 use super::follow::nested;
 use super::json::{Json, fields};
+use super::launched;
 use super::lines::Reader;
 use super::log::Log;
 use super::model::{Host, Run};
@@ -41,7 +42,7 @@ pub fn read(path: &Path) -> Result<Document, Fault> {
         if !runs.is_empty() {
             return transcript(runs);
         }
-    } else if let Some(host) = recognise(&file).map_err(unreadable)? {
+    } else if let Some(host) = recognise(&file).map_err(unreadable)?.or(launched::host_of(path)) {
         let mut runs = read_lines(host, path).map_err(unreadable)?;
         runs.extend(runs.first().map(children).unwrap_or_default());
         return transcript(runs);

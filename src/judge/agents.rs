@@ -12,9 +12,19 @@ use crate::hosts::Run;
 use crate::hosts::report::RiskLine;
 
 /// The runs of one worktree, each followed by its sub-agents.
+#[derive(Clone)]
 pub struct Crew {
     pub root: PathBuf,
     pub runs: Vec<Arc<Run>>,
+}
+
+/// What has been read of the transcripts, before anything is made of it.
+#[derive(Clone)]
+pub struct Crews {
+    /// This worktree's first.
+    pub worktrees: Vec<Crew>,
+    pub since: Timestamp,
+    pub faults: Vec<Fault>,
 }
 
 #[derive(Default)]
@@ -28,13 +38,37 @@ pub struct Agents {
     pub faults: Vec<Fault>,
 }
 
-impl Agents {
-    pub fn judged(worktrees: Vec<Crew>, since: Timestamp, faults: Vec<Fault>) -> Self {
-        let Some(Crew { root, runs }) = worktrees.first() else { return Self::default() };
+impl Crews {
+    pub fn judged(self) -> Agents {
+        let Self { worktrees, since, faults } = self;
+        let Some(Crew { root, runs }) = worktrees.first() else { return Agents::default() };
         let claims::Judgment { claims, alarms } = claims::judge(runs, root, since);
         let risk_lines =
             runs.iter().filter(|run| run.updated >= since).flat_map(|run| risk_lines(run, since)).collect();
-        Self { worktrees, claims, alarms, risk_lines, faults }
+        Agents { worktrees, claims, alarms, risk_lines, faults }
+    }
+
+    /// For showing new events while their judgment is under way.
+    pub fn judged_as(self, earlier: &Agents) -> Agents {
+        Agents {
+            worktrees: self.worktrees,
+            claims: earlier.claims.clone(),
+            alarms: earlier.alarms.clone(),
+            risk_lines: earlier.risk_lines.clone(),
+            faults: self.faults,
+        }
+    }
+}
+
+impl Agents {
+    pub fn judged(worktrees: Vec<Crew>, since: Timestamp, faults: Vec<Fault>) -> Self {
+        Crews { worktrees, since, faults }.judged()
+    }
+
+    pub fn is_judged_like(&self, other: &Self) -> bool {
+        let [own, others] =
+            [self, other].map(|agents| agents.risk_lines.iter().map(|stated| (&stated.line, stated.at)));
+        self.claims == other.claims && self.alarms == other.alarms && own.eq(others)
     }
 
     pub fn runs(&self) -> impl Iterator<Item = &Arc<Run>> {

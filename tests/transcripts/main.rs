@@ -5,5 +5,7 @@ mod following;
 mod recorded;
 mod reports;
 mod reruns;
+mod resuming;
 mod search;
 mod support;
+mod waiting;

@@ -88,3 +88,20 @@ fn any_typed_text_is_a_query() {
     let answers = |typed: String| index.search(&typed, 5).map(drop).map_err(|fault| TestCaseError::fail(fault.cause));
     TestRunner::new(seeded(500)).run(&typed, answers).unwrap();
 }
+
+#[test]
+fn the_last_word_may_be_unfinished_however_many_words_start_so() {
+    let home = TempDir::new().unwrap();
+    let mut session = Session::new("one", "/repo", 0);
+    (0..100).for_each(|number| _ = session.say(&format!("order{number:03} taken")));
+    session.say("orderly queue").say("Çaydanlık red-kettles").save(home.path());
+    let mut index = Index::in_memory().unwrap();
+    update(&mut index, &Homes::under(home.path()));
+    assert_eq!((snippets(&index, "ORD").len(), snippets(&index, "taken order09").len()), (50, 10));
+    assert_eq!(snippets(&index, "queue ord"), ["orderly queue"]);
+    assert_eq!(snippets(&index, "taken ord").len(), 50);
+    for typed in ["çayd", "kettles cayd", "red-kett", "red \"red kett"] {
+        assert_eq!(snippets(&index, typed), ["Çaydanlık red-kettles"], "{typed}");
+    }
+    assert!(snippets(&index, "kett red").is_empty());
+}

@@ -5,6 +5,8 @@ pub mod sessions;
 
 pub use results::persisted_output;
 
+use serde::{Deserialize, Serialize};
+
 use super::body::Record;
 use super::json::{Json, fields};
 use super::lines::Adapter;
@@ -66,7 +68,7 @@ fields!(Block {
 });
 fields!(Usage { input_tokens, cache_creation_input_tokens, cache_read_input_tokens, output_tokens });
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Claude {
     /// The reply being read, whose lines each repeat its usage, and the run's tokens before it.
     reply: (String, Tokens),

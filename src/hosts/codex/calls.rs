@@ -3,13 +3,16 @@
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::LazyLock;
 
+use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
+use serde::{Deserialize, Serialize};
 
 use super::{Item, Payload};
 use crate::hosts::body::{Body, Record, Shape};
 use crate::hosts::json::{Json, fields, leading_number};
 use crate::hosts::log::Log;
 use crate::hosts::model::{Action, Outcome};
+use crate::hosts::report::wording::pattern;
 use crate::hosts::tools;
 
 /// A command that a code-mode script gives as a plain string.
@@ -17,9 +20,17 @@ static SCRIPTED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"exec_command\(\s*\{[^{}]*?["']?cmd["']?\s*:\s*("(?:[^"\\]|\\.)*")\s*[,}]"#).expect("a fixed pattern")
 });
 
+static ESCALATED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"sandbox_permissions["']?\s*:\s*["'](?:require_escalated|with_additional_permissions)"#)
+});
+static PATIENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?:yield_time_ms|timeout_ms)["']?\s*:\s*(\d{1,9})"#));
+/// Unless told otherwise, Codex answers a call after ten seconds even if its command goes on.
+const ANSWERED_WITHIN: SignedDuration = SignedDuration::from_secs(12);
+
 fields!(Fields { session_id, metadata, exit_code, path });
 
 /// A code-mode call, whose output proves nothing and whose items have unrelated ids.
+#[derive(Serialize, Deserialize)]
 struct Script {
     /// The ids that we gave its commands.
     commands: Vec<String>,
@@ -28,7 +39,7 @@ struct Script {
     items_before: usize,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Calls {
     scripts: HashMap<String, Script>,
     /// Scripted commands that no item has answered yet, oldest first.
@@ -39,6 +50,8 @@ pub struct Calls {
     processes: HashMap<i32, String>,
     polls: HashMap<String, i32>,
     items: usize,
+    /// Of the present turn: no approval is put to the person.
+    pub never_asks: bool,
 }
 
 impl Calls {
@@ -60,16 +73,27 @@ impl Calls {
             tools::action(name, parsed),
             record.body(call.arguments.or(call.input), Shape::Text(0)),
         );
+        log.may_be_held(id, self.due(&arguments, log));
+    }
+
+    /// When a call that asks to leave the sandbox would be answered, if it were approved at once.
+    fn due(&self, input: &str, log: &Log) -> Option<Timestamp> {
+        if self.never_asks || !ESCALATED.is_match(input) {
+            return None;
+        }
+        let asked = PATIENCE.captures_iter(input).filter_map(|found| found[1].parse().ok()).max();
+        log.run.updated.checked_add(ANSWERED_WITHIN + SignedDuration::from_millis(asked.unwrap_or(0))).ok()
     }
 
     fn script(&mut self, record: Record<'_>, id: &str, input: Json<'_>, log: &mut Log) {
         let source = input.text();
         let body = record.text(input, &source, 0);
-        let mut commands = Vec::new();
+        let (mut commands, due) = (Vec::new(), self.due(&source, log));
         for found in SCRIPTED.captures_iter(&source) {
             let Some(command) = Json(&found[1]).owned() else { continue };
             let own_id = format!("{id}/{}", commands.len());
             log.act(record, &own_id, "exec", tools::shell(&command), body.clone());
+            log.may_be_held(&own_id, due);
             let waiting = self.awaited.entry(command).or_default();
             // An earlier attempt that left no item must not take this one's.
             while waiting

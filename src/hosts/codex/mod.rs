@@ -7,6 +7,8 @@ mod calls;
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+
 use self::calls::Calls;
 use super::body::Record;
 use super::json::{Json, fields};
@@ -36,6 +38,8 @@ fields!(Payload {
     agent_path,
     subagent_history_start_ordinal,
     model,
+    approval_policy,
+    approvals_reviewer,
     item,
     message,
     info,
@@ -66,7 +70,7 @@ fields!(Item {
 fields!(Info { total_token_usage, message });
 fields!(Usage { input_tokens, cached_input_tokens, output_tokens });
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Codex {
     /// A forked sub-agent's file opens with its parent's history, which ends here.
     first_own_ordinal: u64,
@@ -84,7 +88,11 @@ impl Adapter for Codex {
         match (line.kind.word(), payload.kind.word()) {
             ("session_meta", _) if !log.is_placed() => self.identify(&payload, log),
             ("thread.started", _) => log.run.id = line.thread_id.word().into(),
-            ("turn_context", _) => log.set_model(payload.model),
+            ("turn_context", _) => {
+                log.set_model(payload.model);
+                self.calls.never_asks = payload.approval_policy.word() == "never"
+                    || !matches!(payload.approvals_reviewer.word(), "" | "user");
+            }
             ("compacted", _) => log.remark(record, Notice::Compaction, "Conversation compacted"),
             ("item.started" | "item.completed", _) | ("event_msg", "item_completed") => {
                 self.item(record, &line.item.or(payload.item).fields(), line.kind.word() != "item.started", log);

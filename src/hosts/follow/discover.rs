@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 use crate::base::files;
 use crate::hosts::claude::sessions;
 use crate::hosts::homes::Homes;
+use crate::hosts::launched;
 use crate::hosts::model::Host;
 use crate::hosts::pi;
 
@@ -23,6 +24,11 @@ pub struct Worktree {
 impl Worktree {
     pub fn at(root: &Path) -> Self {
         Self { root: root.canonicalize().unwrap_or_else(|_| root.to_owned()) }
+    }
+
+    /// Where the streams of the agents that signoff launched here are.
+    pub fn launched(&self) -> PathBuf {
+        launched::folder(&self.root)
     }
 
     /// Whether `cwd` is in this worktree, and not in another one nested in it.
@@ -55,6 +61,11 @@ pub struct Found {
 impl Found {
     pub fn search(homes: &Homes, worktree: &Worktree) -> Self {
         let mut found = Self::default();
+        let logs = worktree.launched();
+        if worktree.root.is_dir() {
+            found.watch(&logs);
+        }
+        found.transcripts.extend(entries(&logs).filter_map(|log| Some((launched::host_of(&log.path())?, log.path()))));
         if let Some(home) = &homes.claude {
             let slug = sessions::slug(&worktree.root);
             found.watch(&home.join("sessions"));

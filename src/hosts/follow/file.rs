@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
+use super::checkpoints::Checkpoints;
 use super::discover::Worktree;
 use crate::base::fault::Fault;
 use crate::base::files;
@@ -16,9 +17,20 @@ use crate::hosts::model::{Coverage, Host, Run};
 
 /// How much of a file's end is read on first sight, and of an old file's.
 const TAIL: u64 = 1 << 20;
-pub const OLD_TAIL: u64 = 64 << 10;
-/// How much history one step of catching up reads.
-const STEP: u64 = 8 << 20;
+const OLD_TAIL: u64 = 64 << 10;
+/// How much history one step of catching up reads. An appended line may have to wait for one.
+const STEP: u64 = 2 << 20;
+
+/// What a follower is for, which decides how much of a file it reads on first sight.
+#[derive(Clone)]
+pub enum Purpose {
+    /// The end, so that it is on screen at once.
+    Showing,
+    /// Only whose run it is.
+    Listing,
+    /// All of it, going on from where an earlier process stopped.
+    Judging(Option<Checkpoints>),
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Stamp {
@@ -51,8 +63,7 @@ pub struct Followed {
     path: PathBuf,
     pub stamp: Stamp,
     progress: Progress,
-    /// How much of its end is read while it is not wanted.
-    old_tail: u64,
+    purpose: Purpose,
     /// Whether all of it is to be read.
     pub is_wanted: bool,
     pub run: Option<Run>,
@@ -60,13 +71,13 @@ pub struct Followed {
 }
 
 impl Followed {
-    pub fn new(host: Host, path: &Path, stamp: Stamp, old_tail: u64) -> Self {
+    pub fn new(host: Host, path: &Path, stamp: Stamp, purpose: Purpose) -> Self {
         Self {
             host,
             path: path.to_owned(),
             stamp,
             progress: Progress::Unread,
-            old_tail,
+            purpose,
             is_wanted: false,
             run: None,
             fault: None,
@@ -103,19 +114,28 @@ impl Followed {
     }
 
     fn start(&self, file: &File, worktree: &Worktree) -> io::Result<Progress> {
-        if self.host != Host::Claude && header_cwd(file).is_some_and(|cwd| !worktree.holds(&cwd)) {
+        let is_launched = self.path.starts_with(worktree.launched());
+        if self.host != Host::Claude && !is_launched && header_cwd(file).is_some_and(|cwd| !worktree.holds(&cwd)) {
             return Ok(Progress::Foreign);
         }
         let mut live = Box::new(Reader::new(self.host, &self.path));
-        live.read_head(file)?;
+        live.read_place(file)?;
         if !live.log.is_placed() {
             return Ok(Progress::Unplaced);
         }
-        if !worktree.holds(&live.log.run.cwd) {
+        if !worktree.holds(&live.log.run.cwd) && !is_launched {
             return Ok(Progress::Foreign);
         }
-        live.skip_to(file, self.stamp.size.saturating_sub(if self.is_wanted { TAIL } else { self.old_tail }))?;
-        live.read(file, u64::MAX)?;
+        match &self.purpose {
+            Purpose::Listing => live.skip_to(file, self.stamp.size)?,
+            Purpose::Judging(None) if self.is_wanted => live.read(file, u64::MAX)?,
+            Purpose::Judging(Some(checkpoints)) if self.is_wanted => checkpoints.read_to_end(&mut live, file)?,
+            _ => {
+                live.read_head(file)?;
+                live.skip_to(file, self.stamp.size.saturating_sub(if self.is_wanted { TAIL } else { OLD_TAIL }))?;
+                live.read(file, u64::MAX)?;
+            }
+        }
         Ok(Progress::Reading { live, history: None })
     }
 

@@ -1,18 +1,19 @@
 //! Following every transcript of one worktree.
 //!
-//! A command calls [`Follower::recent`] and is done. The workbench keeps a [`Follower`] on a worker:
+//! A command calls [`Follower::resumed`] and is done. The workbench keeps a [`Follower`] on a worker:
 //!
 //! 1. [`refresh_all`](Follower::refresh_all), then watch [`watch_folders`](Follower::watch_folders), each
 //!    non-recursively. That reads only the end of each recent transcript.
 //! 2. Pass changed paths to [`refresh`](Follower::refresh), then bring the watches up to date. After adding
 //!    a watch, refresh that folder, since a file may have appeared in it first.
 //! 3. While [`has_backlog`](Follower::has_backlog), call [`catch_up`](Follower::catch_up) between refreshes.
-//!    It reads the rest of long transcripts and lists the old ones, some 25 ms at a time.
+//!    It reads the rest of long transcripts and lists the old ones, some 10 ms at a time.
 //! 4. Call `refresh(&[])` every second or so: a process can die, and a database commit can become
 //!    visible, with no file event. Call `refresh_all` now and then for folders too old to be watched.
 //!
 //! Each of these says whether [`runs`](Follower::runs) changed. A run that did not change keeps its `Arc`.
 
+mod checkpoints;
 mod discover;
 mod file;
 mod sessions;
@@ -25,8 +26,9 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
+use self::checkpoints::Checkpoints;
 use self::discover::{Found, Worktree};
-use self::file::{Followed, Stamp};
+use self::file::{Followed, Purpose, Stamp};
 use self::sessions::Sessions;
 pub(super) use self::state::nested;
 use super::claude::sessions::{Process, processes};
@@ -35,13 +37,13 @@ use super::model::Run;
 use crate::base::fault::Fault;
 
 /// For how long one step of catching up goes on listing old transcripts.
-const STEP: Duration = Duration::from_millis(20);
+const STEP: Duration = Duration::from_millis(10);
 
 pub struct Follower {
     homes: Homes,
     worktree: Worktree,
     since: Timestamp,
-    old_tail: u64,
+    purpose: Purpose,
     files: HashMap<PathBuf, Followed>,
     database: Sessions,
     folders: BTreeSet<PathBuf>,
@@ -58,7 +60,7 @@ impl Follower {
             homes: homes.clone(),
             worktree: Worktree::at(root),
             since,
-            old_tail: file::OLD_TAIL,
+            purpose: Purpose::Showing,
             files: HashMap::new(),
             database: Sessions::default(),
             folders: BTreeSet::new(),
@@ -70,20 +72,23 @@ impl Follower {
 
     /// A follower that has read all of every transcript written since `since`, and has not opened the others.
     pub fn recent(homes: &Homes, root: &Path, since: Timestamp) -> Self {
-        let mut follower = Self::new(homes, root, since);
-        follower.refresh_all();
-        for file in follower.files.values_mut() {
-            while file.lacks_history() {
-                file.read_history();
-            }
-        }
-        follower.publish();
-        follower
+        Self::new(homes, root, since).read_whole(None)
+    }
+
+    /// As [`Self::recent`], but of a long transcript it reads only what was added since the last time.
+    pub fn resumed(homes: &Homes, root: &Path, since: Timestamp, cache: &Path) -> Self {
+        Self::new(homes, root, since).read_whole(Checkpoints::under(cache))
+    }
+
+    fn read_whole(mut self, checkpoints: Option<Checkpoints>) -> Self {
+        self.purpose = Purpose::Judging(checkpoints);
+        self.refresh_all();
+        self
     }
 
     /// A follower that knows every run, however old, by its first records alone. That is enough to index it.
     pub fn listing(homes: &Homes, root: &Path) -> Self {
-        let mut follower = Self { old_tail: 0, ..Self::new(homes, root, Timestamp::MAX) };
+        let mut follower = Self { purpose: Purpose::Listing, ..Self::new(homes, root, Timestamp::MAX) };
         follower.refresh_all();
         while follower.has_backlog() {
             follower.catch_up();
@@ -177,7 +182,10 @@ impl Follower {
         let Homes { claude, codex, opencode, pi, pi_subagents } = &self.homes;
 
         let is_related = |home: &PathBuf| path.starts_with(home) || home.starts_with(path);
-        [claude, codex, opencode, pi, pi_subagents].into_iter().flatten().any(is_related)
+        [claude, codex, opencode, pi, pi_subagents, &Some(self.worktree.launched())]
+            .into_iter()
+            .flatten()
+            .any(is_related)
             && (discover::is_transcript(path) || path.is_dir() || self.folders.contains(path))
     }
 
@@ -192,7 +200,7 @@ impl Follower {
                     let is_due = file.stamp != stamp || file.fault.is_some();
                     (file, is_due)
                 }
-                None => (Followed::new(host, &path, stamp, self.old_tail), stamp.written >= self.since),
+                None => (Followed::new(host, &path, stamp, self.purpose.clone()), stamp.written >= self.since),
             };
             if is_due {
                 file.is_wanted = true;

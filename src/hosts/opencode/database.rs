@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Row};
+use serde::{Deserialize, Serialize};
 
 use crate::base::fault::Fault;
 use crate::base::files;
@@ -17,7 +18,7 @@ use crate::hosts::model::{Coverage, EventId, Host, Run};
 /// An event's id is its message's rowid, shifted by this much, plus its place in the message.
 const ID_SHIFT: u32 = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Table {
     Message,
     Part,

@@ -5,11 +5,14 @@ pub mod database;
 use std::borrow::Cow;
 use std::path::Path;
 
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
 use super::body::{Place, Record, Shape};
 use super::json::{Json, fields};
 use super::lines::Adapter;
 use super::log::Log;
-use super::model::{Host, Kind, Notice, Outcome, State, Tokens};
+use super::model::{Action, Call, Host, Kind, Notice, Outcome, State, Tokens};
 
 fields!(Message {
     #[serde(rename = "modelID")]
@@ -37,10 +40,12 @@ fields!(Part {
     tool,
     name,
     state,
+    time,
     reason,
     tokens,
 });
-fields!(CallState { status, input, output, content, error, metadata });
+fields!(CallState { status, input, output, content, error, metadata, time });
+fields!(CallTime { start, ran });
 fields!(Metadata {
     #[serde(rename = "shellID")]
     shell_id,
@@ -170,6 +175,22 @@ fn tool(record: Record<'_>, part: &Part<'_>, log: &mut Log) {
     };
     let output = state.output.or(said).or(state.content).or(metadata.output);
     log.answer(id, outcome, Some(record.body(output, Shape::Text(0))));
+    if state.status.word() == "running" {
+        log.may_be_held(id, due(part, &state, log.open_call(id)));
+    }
+}
+
+/// When a running call would have shown more, had it needed no permission.
+fn due(part: &Part<'_>, state: &CallState<'_>, call: Option<&Call>) -> Option<Timestamp> {
+    let seconds = match call?.action {
+        // Version 1 adds the metadata as it starts the command. Version 2 has it from the first, and shows nothing.
+        Action::Shell(_) if !state.metadata.is_set() => 3,
+        // Formatters and language servers are waited for.
+        Action::Edit(_) => 15,
+        _ => return None,
+    };
+    let time: CallTime = state.time.or(part.time).fields();
+    time.start.or(time.ran).time()?.checked_add(SignedDuration::from_secs(seconds)).ok()
 }
 
 fn error_message(error: Json<'_>) -> Cow<'_, str> {
@@ -188,6 +209,7 @@ fn tokens(usage: Json<'_>) -> Tokens {
 }
 
 /// The output of `opencode run --format json`.
+#[derive(Serialize, Deserialize)]
 pub struct Stream;
 
 impl Adapter for Stream {

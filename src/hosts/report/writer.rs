@@ -1,12 +1,12 @@
 //! A writer's report, its task's list of commands, and the Risk line.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::labels::{self, prose_lines};
 use super::{CheckResult, wording};
 
 /// What a task tells a writer to run.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Task {
     /// Listed under `## Verification`.
     pub commands: Vec<String>,
@@ -14,7 +14,7 @@ pub struct Task {
     pub known_failures: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Completed,
@@ -24,7 +24,7 @@ pub enum Status {
 }
 
 /// One `<command>: <observed result>` line.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Validation {
     pub command: String,
     pub observed: String,
@@ -34,7 +34,7 @@ pub struct Validation {
     pub line: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WriterReport {
     /// As stated. See [`Self::proven_status`].
     pub status: Option<Status>,
@@ -43,7 +43,7 @@ pub struct WriterReport {
     pub unreported: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RiskLine {
     None,

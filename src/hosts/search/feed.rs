@@ -53,7 +53,8 @@ impl Feed {
     }
 
     pub fn next(&mut self, run: &Run, cursor: Cursor) -> Option<Slice> {
-        if run.host == Host::Opencode { self.rows(run, cursor) } else { self.lines(run, cursor).ok() }
+        let is_in_database = run.host == Host::Opencode && crate::hosts::launched::host_of(&run.source).is_none();
+        if is_in_database { self.rows(run, cursor) } else { self.lines(run, cursor).ok() }
     }
 
     fn lines(&mut self, run: &Run, saved: Cursor) -> io::Result<Slice> {

@@ -1,13 +1,14 @@
 //! From typed text to hits.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use jiff::Timestamp;
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::Serialize;
 
+use crate::base::text::fold;
 use crate::hosts::model::{EventId, RunId};
 
 /// Marks around matches. Indexed text is inert, so it never holds them itself.
@@ -15,6 +16,8 @@ const OPEN: char = '\u{1}';
 const CLOSE: char = '\u{2}';
 const MOST_TERMS: usize = 16;
 const SHORTEST_PREFIX: usize = 3;
+const MOST_COMPLETIONS: usize = 64;
+const FEW_PASSAGES: usize = 100;
 const CONTEXT_BEFORE: usize = 60;
 const CONTEXT_AFTER: usize = 140;
 
@@ -41,21 +44,58 @@ pub fn search(index: &Connection, typed: &str, limit: usize) -> rusqlite::Result
         .enumerate()
         .flat_map(|(number, piece)| if number % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() });
     let terms: Vec<_> = terms.filter(|term| term.contains(char::is_alphanumeric)).take(MOST_TERMS).collect();
-    if terms.is_empty() {
-        return Ok(Vec::new());
-    }
+    let Some((last, whole)) = terms.split_last() else { return Ok(Vec::new()) };
     // Quoted, a term is only ever words, never an operator.
-    let query = terms.iter().map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(" ");
-    let mut hits = matching(index, &query, limit)?;
-    // A prefix query reads every occurrence, so it is tried only when whole words find too little.
-    if hits.len() < limit && typed.chars().rev().take_while(|c| c.is_alphanumeric()).count() >= SHORTEST_PREFIX {
-        hits.extend(matching(index, &format!("{query}*"), limit)?);
+    let whole: String = whole.iter().map(|term| format!("\"{term}\" AND ")).collect();
+    let mut hits = matching(index, &format!("{whole}\"{last}\""), limit)?;
+    let unfinished = &typed[typed.trim_end_matches(char::is_alphanumeric).len()..];
+    if let Some(lead) = last.strip_suffix(unfinished)
+        && hits.len() < limit
+        && unfinished.chars().count() >= SHORTEST_PREFIX
+    {
+        // A prefix query reads every occurrence before it gives the first, while named words stop at the limit.
+        let start = unfinished.to_lowercase();
+        let beside_the_rest =
+            whole.strip_suffix(" AND ").map(|rest| completions_beside(index, rest, &start)).transpose()?;
+        let words = beside_the_rest.flatten().map_or_else(|| completions(index, &start), Ok)?;
+        let spellings: Vec<_> = words.iter().map(|word| format!("\"{lead}{word}\"")).collect();
+        if !words.is_empty() {
+            hits.extend(matching(index, &format!("{whole}({})", spellings.join(" OR ")), limit)?);
+        }
+        if hits.len() < limit && (words.len() == MOST_COMPLETIONS || !unfinished.is_ascii()) {
+            hits.extend(matching(index, &format!("{whole}\"{last}\"*"), limit)?);
+        }
     }
     let mut seen = HashSet::new();
     hits.retain(|hit| seen.insert((hit.run.clone(), hit.event, hit.is_output)));
     hits.truncate(limit);
     hits.sort_by_key(|hit| Reverse(hit.at));
     Ok(hits)
+}
+
+/// The first longer words of the index that start so. Only ASCII is sure to be spelled there as it is here.
+fn completions(index: &Connection, start: &str) -> rusqlite::Result<Vec<String>> {
+    index.execute_batch("CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab(main, words, instance)")?;
+    let mut first_from = index.prepare_cached("SELECT term FROM vocabulary WHERE term >= ? LIMIT 1")?;
+    let mut words = Vec::new();
+    while words.len() < MOST_COMPLETIONS {
+        let just_after = format!("{} ", words.last().map_or(start, String::as_str));
+        match first_from.query_row([just_after], |row| row.get::<_, String>(0)).optional()? {
+            Some(word) if word.starts_with(start) => words.push(word),
+            _ => break,
+        }
+    }
+    Ok(words)
+}
+
+/// The same, from only the passages that `rest` finds. `None` if those are too many to read.
+fn completions_beside(index: &Connection, rest: &str, start: &str) -> rusqlite::Result<Option<Vec<String>>> {
+    let mut statement = index.prepare_cached("SELECT text FROM words WHERE words MATCH ? LIMIT ?")?;
+    let texts = statement.query_map(params![rest, FEW_PASSAGES as i64], |row| row.get(0))?;
+    let texts: Vec<_> = texts.map(|text| text.map(|text: String| fold(&text))).collect::<Result<_, _>>()?;
+    let words = texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
+    let longer: BTreeSet<_> = words.filter(|word| word.len() > start.len() && word.starts_with(start)).collect();
+    Ok((texts.len() < FEW_PASSAGES).then(|| longer.into_iter().take(MOST_COMPLETIONS).map(str::to_owned).collect()))
 }
 
 fn matching(index: &Connection, query: &str, limit: usize) -> rusqlite::Result<Vec<Hit>> {
