@@ -24,6 +24,8 @@ pub struct Unfolded {
     lines: Vec<Phrase>,
     /// Where in `lines` a call's output begins.
     output_starts: usize,
+    /// Of a reply: where in `lines` each claim begins, and the command that would test it.
+    claims: Vec<(usize, Option<String>)>,
 }
 
 pub struct TranscriptPage {
@@ -67,7 +69,7 @@ impl Unfolded {
     pub fn of(run: &Run, crew: &Crew, event: &Event, width: usize) -> Self {
         let load = |body: &Body| run.load(body).unwrap_or_else(|_| body.preview().to_owned());
         let (mut sheet, body) = (Sheet::new(width), load(&event.body));
-        let mut output_starts = 0;
+        let (mut output_starts, mut placed) = (0, Vec::new());
         match &event.kind {
             Kind::Call(call) => {
                 sheet.push(call_line(run, call).on(Role::Strong));
@@ -84,7 +86,11 @@ impl Unfolded {
                 let claims =
                     statement.as_ref().map(|_| claims_of(&crew.runs, &crew.root, run, event)).unwrap_or_default();
                 if !claims.is_empty() {
-                    claims.iter().fold(sheet.heading("Set against what was run"), Sheet::claim);
+                    sheet.heading("Set against what was run");
+                }
+                for claim in &claims {
+                    placed.push((sheet.lines.len(), claim.command_to_rerun().map(str::to_owned)));
+                    sheet.claim(claim);
                 }
                 sheet.gap();
             }
@@ -98,7 +104,13 @@ impl Unfolded {
                     .gap();
             }
         }
-        Self { lines: sheet.lines, output_starts }
+        Self { lines: sheet.lines, output_starts, claims: placed }
+    }
+
+    /// Of the claim that is shown on this line, counted from 1. Above them all, of the first.
+    pub fn claimed_command(&self, line: usize) -> Option<&str> {
+        let at = self.claims.partition_point(|(start, _)| *start < line).saturating_sub(1);
+        self.claims.get(at)?.1.as_deref()
     }
 }
 
@@ -179,13 +191,14 @@ impl Page for TranscriptPage {
     }
 
     fn spot(&self, at: usize) -> Spot {
-        Spot::Event(self.event(at).id, None)
+        let among_claims = self.rows[at].1.as_ref().filter(|(unfolded, _)| !unfolded.claims.is_empty());
+        Spot::Event(self.event(at).id, among_claims.map(|(_, line)| (true, *line as usize + 1)))
     }
 
     fn find_again(&self, old: &dyn Page, at: usize) -> Option<usize> {
         let Spot::Event(event, _) = old.spot(at) else { return None };
-        let (depth, first) =
-            ((0..at).rev().take_while(|row| old.spot(*row) == old.spot(at)).count(), self.row_of(event, None));
+        let is_of_event = |row: &usize| matches!(old.spot(*row), Spot::Event(other, _) if other == event);
+        let (depth, first) = ((0..at).rev().take_while(is_of_event).count(), self.row_of(event, None));
         (first..self.rows.len()).take_while(|row| self.rows[*row].0 == self.rows[first].0).take(depth + 1).last()
     }
 

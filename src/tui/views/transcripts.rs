@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::{Context, Place, Tab, View, marks};
+use super::{Context, Place, Tab, View, checks, marks};
 use crate::base::clock;
 use crate::hosts::{Coverage, Event, EventId, Kind, Outcome, Run, RunId, State};
 use crate::judge::agents::Crew;
-use crate::judge::claims::Link;
+use crate::judge::claims::{Claim, Link};
 use crate::tui::action::Action;
 use crate::tui::dialogs;
 use crate::tui::effect::Effect;
@@ -44,6 +44,22 @@ pub(super) fn reveal(link: &Link) -> Effect {
 }
 
 impl Transcripts {
+    /// Of the claim under the cursor; in the list, of the run's disputed one. Checks run in this worktree only.
+    fn claimed_command(&self, context: &Context, place: &Place) -> Option<String> {
+        let (Entry::Run(id), agents) = (self.entries.get(place.item)?, &context.snapshot.facts.agents) else {
+            return None;
+        };
+        agents.worktrees.first()?.runs.iter().find(|run| run.id == *id)?;
+        if !place.is_in_detail {
+            let disputed = agents.claims.iter().filter(|claim| claim.link.run == *id && claim.is_for_inbox());
+            return disputed.filter_map(Claim::command_to_rerun).next().map(str::to_owned);
+        }
+        let Spot::Event(event, Some((_, line))) = place.spot else { return None };
+        let rendered = self.rendered.borrow();
+        let (_, unfolded) = rendered.iter().find(|(rendering, _)| rendering.0 == *id && rendering.1 == event)?;
+        unfolded.claimed_command(line).map(str::to_owned)
+    }
+
     fn run_detail(&self, context: &Context, id: &str, width: usize) -> Option<Detail> {
         let (run, crew) = context.snapshot.facts.agents.find(id)?;
         let aim = self.aim.as_ref().and_then(|(key, spot)| {
@@ -158,17 +174,23 @@ impl View for Transcripts {
         }
     }
 
-    fn actions(&self, _context: &Context, place: Option<&Place>) -> Vec<Action> {
-        match place {
+    fn actions(&self, context: &Context, place: Option<&Place>) -> Vec<Action> {
+        let mut actions = match place {
             Some(Place { is_in_detail: true, spot: Spot::Event(..), .. }) => vec![Action::Unfold],
             Some(Place { is_in_detail: false, .. }) => vec![Action::SearchAll, Action::NextStop],
             _ => Vec::new(),
-        }
+        };
+        actions.extend(place.and_then(|place| self.claimed_command(context, place)).map(|_| Action::SpotCheck));
+        actions
     }
 
     fn act(&mut self, context: &Context, place: Option<&Place>, action: Action) -> Effect {
         if action == Action::SearchAll {
             return dialogs::search::open(&context.snapshot.facts.agents);
+        }
+        if action == Action::SpotCheck {
+            let command = place.and_then(|place| self.claimed_command(context, place));
+            return command.map_or(Effect::None, |command| checks::spot_check(&context.snapshot.facts, &command));
         }
         if let Some(Place { item, spot: Spot::Event(event, _), .. }) = place
             && let Entry::Run(id) = &self.entries[*item]
