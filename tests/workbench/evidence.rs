@@ -261,7 +261,7 @@ fn the_stages_can_be_satisfied_by_keyboard_alone() {
     let shop = shop("[evidence]\nminimum_responses = 1\n");
     shop.write("out/junit.xml", &junit("+adds"));
     let mut screen = shop.open();
-    screen.press("2", "export const lid").press(" 7", "you marked the one file reviewed");
+    screen.press("2", "jars.js").press("G", "export const lid").press(" 7", "you marked the one file reviewed");
     screen.press("w", "Waive a stage").press("no tests yet\r", "waived by Robin: no tests yet");
     screen.press("i", "Import evidence").press("out/junit.xml\r", "1 imported test passed");
     screen
