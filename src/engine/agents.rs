@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::Engine;
 use crate::base::digest::Digest;
 use crate::hosts::{Follower, Homes};
-use crate::judge::agents::{Agents, Crew};
+use crate::judge::agents::{Agents, Crew, Crews};
 
 /// Whose transcripts are wanted, and from when.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,20 +43,17 @@ impl Followers {
         Self { each: scope.roots.iter().map(|root| Follower::listing(&scope.homes, root)).collect(), scope }
     }
 
+    pub fn crews(&self) -> Crews {
+        let followers = self.scope.roots.iter().cloned().zip(&self.each);
+        Crews {
+            worktrees: followers.map(|(root, follower)| Crew { root, runs: follower.runs() }).collect(),
+            since: self.scope.since,
+            faults: self.each.first().map(|own| own.faults().to_vec()).unwrap_or_default(),
+        }
+    }
+
     pub fn agents(&self) -> Agents {
-        let worktrees = self
-            .scope
-            .roots
-            .iter()
-            .cloned()
-            .zip(&self.each)
-            .map(|(root, follower)| Crew { root, runs: follower.runs() })
-            .collect();
-        Agents::judged(
-            worktrees,
-            self.scope.since,
-            self.each.first().map(|own| own.faults().to_vec()).unwrap_or_default(),
-        )
+        self.crews().judged()
     }
 }
 
@@ -73,7 +70,11 @@ impl Engine {
     }
 
     pub(super) fn read_agents_of(&mut self, scope: AgentScope) -> &mut Self {
-        let each = scope.roots.iter().map(|root| Follower::recent(&scope.homes, root, scope.since)).collect();
+        let each = scope
+            .roots
+            .iter()
+            .map(|root| Follower::resumed(&scope.homes, root, scope.since, &self.user.cache))
+            .collect();
         self.set_agents(Arc::new(Followers { scope, each }.agents()));
         self
     }
