@@ -10,6 +10,7 @@ use jiff::Timestamp;
 use crate::base::redact::redact;
 use crate::base::text::listed;
 use crate::engine::{Engine, Job};
+use crate::hosts::Host;
 use crate::judge::facts::{Change, Facts};
 use crate::judge::verifiers::Errand;
 use crate::judge::verifiers::reading::{self, Testimony};
@@ -41,6 +42,8 @@ impl Engine {
         run.log = Some(conversation.log.clone());
         if let Some(stream) = conversation.runs.first() {
             run.commands = reading::executed(stream);
+            // Claude Code may fall back on another model, and says so.
+            run.model = stream.model.clone().filter(|_| launch.host == Host::Claude).unwrap_or(run.model);
         }
         if let Some((reply, markdown)) = conversation.answer().filter(|_| conversation.failure.is_none()) {
             let testimony = Testimony { runs: &conversation.runs, reply, markdown: &markdown, root: &layout.root };

@@ -1,15 +1,10 @@
-//! One correction: where each verifier's blockers stand, worked out from its records alone.
+//! One correction: what each of a verifier's runs does to its blockers.
 //!
 //! An unsigned record may be an agent's invention. So it never passes content that the same verifier failed, never
 //! starts the count of corrections again, and never settles what waits for the person.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::writers::{Stalled, stalled};
-use crate::base::digest::Digest;
-use crate::judge::acceptance;
-use crate::judge::facts::{BaseOrigin, Facts};
 use crate::project::records::{Deed, Entry};
 use crate::project::terms::Seal;
 use crate::project::verifiers::{Defect, Purpose, Said, VerifierRun};
@@ -35,15 +30,16 @@ pub struct Course {
     /// The records that count, oldest first.
     pub history: Vec<Arc<Entry>>,
     pub passed: Vec<Seal>,
-    /// Content on which the person let what was open stand, with their name and reason.
-    pub let_stand: Option<(Seal, String)>,
+    pub let_stand: Option<LetStand>,
 }
 
-pub struct Courses {
-    /// By phase and name.
-    pub each: BTreeMap<(Option<u32>, String), Course>,
-    /// A writer that is not done, unless the person has let that stand.
-    pub writer: Option<Stalled>,
+/// Blockers that the person accepted, on exactly this content.
+#[derive(Clone, Debug)]
+pub struct LetStand {
+    pub seal: Seal,
+    /// Such as "Robin: too rare".
+    pub by: String,
+    pub defects: Vec<Defect>,
 }
 
 pub fn run_of(entry: &Entry) -> Option<&VerifierRun> {
@@ -61,7 +57,7 @@ impl Course {
     }
 
     /// Whether the record counts.
-    fn advance(&mut self, run: &VerifierRun, is_signed: bool) -> bool {
+    pub(super) fn advance(&mut self, run: &VerifierRun, is_signed: bool) -> bool {
         let is_repeat = self.runs().any(|earlier| earlier.said == Said::Fail && earlier.seal == run.seal);
         let blockers = || run.blockers().cloned().collect();
         match (run.purpose, self.step.clone(), run.said) {
@@ -84,7 +80,7 @@ impl Course {
         true
     }
 
-    fn enter(&mut self, step: Step, open: Vec<Defect>) {
+    pub(super) fn enter(&mut self, step: Step, open: Vec<Defect>) {
         (self.step, self.open, self.waiting) = (step, open, Vec::new());
     }
 
@@ -109,57 +105,5 @@ impl Course {
         };
         self.open.append(&mut self.waiting);
         self.step = Step::Decide(why);
-    }
-}
-
-impl Courses {
-    pub fn of(facts: &Facts) -> Self {
-        let (state, seal) = (&facts.state, facts.seal());
-        // The default branch is one feature for ever, so there a correction lasts until the base passes it.
-        let is_endless = state.feature.is_branch
-            && matches!(state.base.origin, BaseOrigin::Chosen | BaseOrigin::FirstSeen | BaseOrigin::RemoteTip(_));
-        let mut courses = Self { each: BTreeMap::new(), writer: stalled(facts) };
-        courses.settle(facts);
-        for (entry, run) in state.entries().filter_map(|entry| Some((entry, run_of(entry)?))) {
-            if is_endless && entry.act.at < state.began && seal.as_ref() != Some(&run.seal) {
-                continue;
-            }
-            let course = courses.each.entry((run.phase, run.name.clone())).or_default();
-            if course.advance(run, entry.is_human()) {
-                course.history.push(Arc::clone(entry));
-                courses.settle(facts);
-            }
-        }
-        courses
-    }
-
-    pub fn undecided(&self) -> impl Iterator<Item = (&(Option<u32>, String), &Course)> {
-        self.each.iter().filter(|(_, course)| matches!(course.step, Step::Decide(_)))
-    }
-
-    /// Names exactly what waits for the person now. `None` when nothing does.
-    pub fn decision(&self) -> Option<Digest> {
-        self.subject(true)
-    }
-
-    fn subject(&self, with_writer: bool) -> Option<Digest> {
-        let runs = self.undecided().filter_map(|(_, course)| Some(course.history.last()?.record.id().to_string()));
-        let writers = self.writer.iter().filter(|writer| with_writer && writer.is_after_correction);
-        let parts: Vec<_> = runs.chain(writers.map(|writer| format!("{:?}", writer.link))).collect();
-        (!parts.is_empty()).then(|| Digest::of(parts))
-    }
-
-    /// The decision can have been on screen after any record, so each is a place where it may have been accepted.
-    fn settle(&mut self, facts: &Facts) {
-        for with_writer in [true, false] {
-            let accepted = self.subject(with_writer).and_then(|subject| acceptance::reason_for(&facts.state, &subject));
-            let Some(reason) = accepted else { continue };
-            self.writer.take_if(|writer| with_writer && writer.is_after_correction);
-            for course in self.each.values_mut().filter(|course| matches!(course.step, Step::Decide(_))) {
-                course.let_stand =
-                    course.history.last().and_then(|last| Some((run_of(last)?.seal.clone(), reason.clone())));
-                course.enter(Step::Settled, Vec::new());
-            }
-        }
     }
 }

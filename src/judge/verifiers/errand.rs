@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use super::called::{Launch, is_specialist};
+use super::courses::Courses;
 use super::requirements::{Requirement, requirements};
 use crate::base::text::{count, one_line};
 use crate::judge::checks;
 use crate::judge::facts::Facts;
 use crate::project::terms::Seal;
-use crate::project::verification::Verifier;
+use crate::project::verification::{HOST_DEFAULT_MODEL, Verifier};
 use crate::project::verifiers::{Defect, Purpose, Said, VerifierRun};
 
 const INSTRUCTIONS: &str = include_str!("../../../assets/verifier.md");
@@ -51,7 +52,7 @@ impl Errand {
         VerifierRun {
             name: self.launch.name.clone(),
             host: self.launch.host.to_string(),
-            model: self.launch.model.clone().unwrap_or_default(),
+            model: self.launch.model.clone().unwrap_or_else(|| HOST_DEFAULT_MODEL.to_owned()),
             seal,
             phase: self.phase,
             purpose: self.purpose,
@@ -98,6 +99,9 @@ impl Errand {
         let declared = facts.rating().into_iter().flat_map(|rating| rating.escalations);
         let risks = declared.map(|one| format!("{}: {}", one.item.name(), one.reason)).chain(detected);
         text += &section("Where a mistake costs most", risks, "");
+        let (courses, seal) = (Courses::of(facts), facts.seal().unwrap_or_default());
+        let accepted = courses.accepted(&seal).map(|defect| defect.title.clone());
+        text += &section("Known, and accepted by the owner: advisories at most", accepted, "");
         let commands = checks::declared(facts).into_iter().filter(|check| {
             let is_due = self.phase.is_none() || !check.declared.is_smoke;
             is_due && check.denial.is_none() && check.declared.patterns.is_none()

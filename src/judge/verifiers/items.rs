@@ -1,6 +1,7 @@
 //! What verifiers put in the Inbox, and the send-back that their blockers make.
 
-use super::correction::{Course, Courses, Step, run_of};
+use super::correction::{Course, Step, run_of};
+use super::courses::Courses;
 use super::errand::described;
 use super::roster::label;
 use super::writers::Stalled;

@@ -1,17 +1,21 @@
 //! The passes that the `qa` gate wants and does not have.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::called::is_specialist;
 use super::roster::{Member, Request, Status, roster};
 use crate::hosts::report::{CheckResult, Verdict};
 use crate::judge::agents::Crew;
 use crate::judge::claims::{Claim, Evidence, claims_of};
+use crate::judge::evidence::edited_after;
 use crate::judge::facts::Facts;
 use crate::judge::gate::Stage;
 use crate::judge::inbox::{Item, Kind};
-use crate::project::reports::Outcome;
+use crate::project::reports::{Outcome, VerifierReport};
 use crate::project::verification::Verifier;
+
+/// A checkout writes a report and the code that it is about in no particular order, within about this.
+const CHECKOUT: SignedDuration = SignedDuration::from_secs(2);
 
 /// Open blockers, and a report of AIOSON's that fails, are Inbox items already.
 pub fn missing(facts: &Facts) -> Vec<Item> {
@@ -19,8 +23,8 @@ pub fn missing(facts: &Facts) -> Vec<Item> {
     let is_answered = |member: &Member| {
         let own =
             member.called.launch.name.parse().ok().and_then(|agent| facts.state.feature.reports.latest(Some(agent)));
-        let is_reported =
-            own.is_some_and(|report| report.outcome != Outcome::Unknown) && member.status != Status::Failed;
+        let is_reported = own.is_some_and(|report| report.outcome == Outcome::Fail || is_fresh_pass(facts, report))
+            && member.status != Status::Failed;
         is_reported || member.status.is_clear() || matches!(member.status, Status::Correcting | Status::Undecided)
     };
     let lacking = members.iter().filter(|member| member.called.is_required && !is_answered(member));
@@ -43,6 +47,12 @@ pub fn missing(facts: &Facts) -> Vec<Item> {
     items
 }
 
+/// AIOSON's reports name no content, so one counts until a changed file is newer.
+fn is_fresh_pass(facts: &Facts, report: &VerifierReport) -> bool {
+    let Some((change, written)) = facts.change.as_ref().zip(report.written) else { return false };
+    report.outcome == Outcome::Pass && edited_after(facts, change, written + CHECKOUT).next().is_none()
+}
+
 fn remedy(facts: &Facts, member: &Member) -> String {
     let why = match (&member.called.obstacle, member.course.runs().next_back(), member.status) {
         (Some(obstacle), ..) => return format!("verification.json calls for it, but {obstacle}."),
@@ -50,7 +60,7 @@ fn remedy(facts: &Facts, member: &Member) -> String {
             format!("Since it ran, {} changed", last.seal.difference(&facts.seal().unwrap_or_default()))
         }
         (_, Some(last), _) => format!("Its last run: {}", last.outcome()),
-        _ => "verification.json calls for it".to_owned(),
+        _ => "verification.json calls for it, on the code as it is now".to_owned(),
     };
     format!("{why}. Run `signoff verify`.")
 }
@@ -60,7 +70,7 @@ fn has_independent_pass(facts: &Facts, since: Option<Timestamp>) -> bool {
     let reports =
         [Verifier::Qa, Verifier::Validator].map(|verifier| facts.state.feature.reports.latest(Some(verifier)));
     let is_written =
-        reports.into_iter().flatten().any(|report| report.outcome == Outcome::Pass && report.written >= since);
+        reports.into_iter().flatten().any(|report| is_fresh_pass(facts, report) && report.written >= since);
     let Some(Crew { root, runs }) = facts.agents.worktrees.first() else { return is_written };
     let reported = runs.iter().filter(|run| run.parent.is_some()).filter_map(|run| Some((run, run.report()?)));
     let last = reported

@@ -1,7 +1,9 @@
 //! Which verifiers are called for, and what follows from their reports.
 
+mod agenda;
 mod called;
 mod correction;
+mod courses;
 mod errand;
 mod extras;
 mod items;
@@ -13,10 +15,11 @@ mod requirements;
 mod roster;
 mod writers;
 
+pub use self::agenda::{Agenda, agenda};
 pub use self::called::{Called, Launch, final_slots};
 pub use self::correction::{Step, run_of};
 pub use self::errand::Errand;
 pub use self::items::{items, row_key, send_back};
 pub use self::missing::missing;
 pub use self::requirements::{Requirement, requirements};
-pub use self::roster::{Agenda, Member, Request, Status, agenda, roster};
+pub use self::roster::{Member, Request, Status, open_blockers, roster};

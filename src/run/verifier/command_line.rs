@@ -2,7 +2,6 @@
 //!
 //! Each is kept from reading the project's own settings for it, which the writer could have changed.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -11,7 +10,9 @@ use std::{env, io};
 use serde_json::{Value, json};
 
 use super::sandbox::{Confinement, Sandbox};
+use crate::base::programs::on_path;
 use crate::hosts::Host;
+use crate::project::autopilot::IN_VERIFIER;
 use crate::run::process::{self, Cancel, Heard};
 
 /// Each of these would lead a tool from the copy back to the worktree.
@@ -20,14 +21,8 @@ const DROPPED: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "CARGO
 const NO_DAEMON: &str = "--no-daemon";
 const STANDALONE: &str = "--standalone";
 
-/// The host's program. A relative entry of PATH is passed over, since the project could supply what it names.
 pub fn program(host: Host) -> Result<PathBuf, String> {
-    let is_program =
-        |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
-    let path = env::var_os("PATH").unwrap_or_default();
-    let mut places =
-        env::split_paths(&path).filter(|folder| folder.is_absolute()).map(|folder| folder.join(host.to_string()));
-    places.find(is_program).ok_or_else(|| format!("`{host}` is not on PATH; install it, or choose another host"))
+    on_path(&host.to_string()).ok_or_else(|| format!("`{host}` is not on PATH; install it, or choose another host"))
 }
 
 pub struct Invocation<'a> {
@@ -66,7 +61,7 @@ impl Invocation<'_> {
         let mut command = Command::new(program(self.host).map_err(io::Error::other)?);
         command.current_dir(self.folder).env("PWD", self.folder).env("TMPDIR", self.temporary);
         // The stop hook stands aside for a verifier.
-        command.env("SIGNOFF_VERIFIER", "1").env("GIT_CEILING_DIRECTORIES", &self.sandbox.scratch);
+        command.env(IN_VERIFIER, "1").env("GIT_CEILING_DIRECTORIES", &self.sandbox.scratch);
         DROPPED.iter().for_each(|name| _ = command.env_remove(name));
         if self.confinement == Confinement::Landlock {
             self.sandbox.confine(&mut command, self.host)?;

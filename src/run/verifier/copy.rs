@@ -40,7 +40,7 @@ impl Original {
         let own: HashSet<_> = self.files.iter().chain(&self.whole).collect();
         folders.par_iter().try_for_each(|folder| {
             entries(folder).par_iter().filter(|path| !folders.contains(path.as_path())).try_for_each(|path| {
-                // A submodule is listed as a file, and has nothing left out.
+                // A submodule is listed as one file, and is brought like an ignored folder.
                 let is_forced = self.whole.contains(path);
                 match own.contains(path) && (is_forced || !is_folder(path)) {
                     true => self.copy_all(copy, path, is_forced),

@@ -112,7 +112,7 @@ fn standing(context: &Context, member: &Member) -> String {
         }
         (Status::Passed, ..) => "It passed this content.".to_owned(),
         (Status::LetStand, ..) => {
-            format!("Let stand by {}", course.let_stand.as_ref().map_or("", |(_, reason)| reason))
+            format!("Let stand by {}", course.let_stand.as_ref().map_or("", |stood| &stood.by))
         }
         (Status::Stale, _, Some(run)) => {
             format!("Since it ran, {} changed. {key} launches it.", run.seal.difference(&seal))

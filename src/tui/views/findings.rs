@@ -137,9 +137,7 @@ impl View for Findings {
             .filter(|path| context.state.layout.exists(path))
             .map(|_| Action::Edit);
         let baseline = (!context.state.rules.set.is_empty()).then_some(Action::Baseline);
-        let accept = selected(context, place)
-            .filter(|found| found.can_be_accepted())
-            .map(|_| Action::Accept);
+        let accept = selected(context, place).filter(|found| found.can_be_accepted()).map(|_| Action::Accept);
         follow
             .into_iter()
             .chain(accept)
