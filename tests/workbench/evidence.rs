@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 use serde_json::{Value, json};
 
 use crate::support::{Project, SIGNOFF, Terminal, column, files_under, fixture};
+use crate::verifiers::fakes::{Fakes, PASS, failed, passed};
 
 const CONFIG: &str = ".signoff/config/signoff.toml";
 
@@ -181,6 +182,29 @@ fn a_qa_report_serves_the_review_until_the_code_is_newer() {
     assert_eq!([&review["status"], &review["provenance"]], ["completed", "imported"]);
     age(&shop, report);
     assert_eq!(evidence(&shop)["stages"]["review"]["description"], "the code changed since the QA report");
+}
+
+#[test]
+fn a_verifiers_verdict_serves_the_review_and_its_blockers_stay_open_until_rechecked() {
+    let fakes = Fakes::adder("{}");
+    let seen = || {
+        let answer = fakes.ask("evidence").1;
+        let (stages, review) = (&answer["stages"], &answer["stages"]["review"]);
+        json!([review["status"], review["provenance"], stages["open_findings"], answer["grade"]["scores"]])
+    };
+    fakes.will_report("claude", PASS);
+    fakes.verify();
+    assert_eq!(seen(), json!(["completed", "agent", [], [90]]));
+    fakes.edit();
+    assert_eq!(seen(), json!(["not_verified", null, [], [90]]));
+    fakes.will_report("claude", &(failed("no input", "sh add.sh") + "VERDICT: FAIL"));
+    fakes.verify();
+    assert_eq!(seen(), json!(["completed", "agent", ["qa: no input"], [90]]));
+    fakes.edit();
+    assert_eq!(seen(), json!(["not_verified", null, ["qa: no input"], [90]]));
+    fakes.will_report("claude", &(passed("[qa-1] no input") + "VERDICT: PASS"));
+    fakes.verify();
+    assert_eq!(seen(), json!(["completed", "agent", [], [90]]));
 }
 
 #[test]

@@ -90,9 +90,8 @@ pub fn grade(facts: &Facts) -> Grade {
     }
     stored.scores.reverse();
     let open = facts.findings().iter().filter(|found| !found.is_debt && found.accepted.is_none());
-    let defects = super::review::fresh_runs(facts).into_iter().flat_map(|(_, run)| &run.defects);
     stored.high_findings = open.filter(|found| found.finding.severity == Severity::High).count()
-        + defects.filter(|defect| defect.is_blocker).count();
+        + super::review::open_blockers(facts).len();
     stored.graded()
 }
 

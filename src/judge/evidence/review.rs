@@ -7,11 +7,12 @@ use super::{StageReport, Status};
 use crate::base::text::{count, one_line};
 use crate::judge::facts::{Change, Facts};
 use crate::judge::review::{Reviewed, reviewed};
+use crate::judge::verifiers::{self, Member, Request, run_of};
 use crate::project::evidence::Evidence;
-use crate::project::records::{Deed, Entry, Provenance};
+use crate::project::records::{Entry, Provenance};
 use crate::project::reports::{Outcome, VerifierReport};
 use crate::project::verification::Verifier;
-use crate::project::verifiers::{Purpose, Said, VerifierRun};
+use crate::project::verifiers::{Said, VerifierRun};
 
 const REMEDY: &str = "Mark every changed file reviewed, or run `signoff evidence review` or `signoff verify`.";
 
@@ -31,10 +32,12 @@ pub(super) fn report(facts: &Facts) -> StageReport {
         reviewers.push(format!("you marked {} reviewed", if total == 1 { "the one file" } else { "every file" }));
         report.add(Provenance::Human, None);
     }
-    let (runs, written) = (fresh_runs(facts), qa_report(facts));
-    for (entry, run) in runs.iter().filter(|(_, run)| matches!(run.said, Said::Pass | Said::Fail)) {
-        reviewers.push(format!("{} says {}{}", run.name, run.said, scored(run.score)));
-        report = report.resting_on([(entry.provenance.max(Provenance::Agent), *entry)]);
+    let (members, written) = (members(facts), qa_report(facts));
+    let whole = || members.iter().filter(|member| member.phase.is_none());
+    for (member, (entry, run)) in whole().filter_map(|member| Some((member, verdict_of(facts, member)?))) {
+        let aside = if member.status == verifiers::Status::LetStand { ", which was let stand" } else { "" };
+        reviewers.push(format!("{} says {}{}{aside}", run.name, run.said, scored(run.score)));
+        report = report.resting_on([(entry.provenance.max(Provenance::Agent), entry)]);
     }
     if let Some((written, true)) = written {
         reviewers.push(format!("the QA report says {}", written.stated.as_deref().unwrap_or_default()));
@@ -43,10 +46,12 @@ pub(super) fn report(facts: &Facts) -> StageReport {
     if !reviewers.is_empty() {
         return StageReport { description: reviewers.join("; "), ..report };
     }
-    let earlier = last.map(|review| review.1).or(all_runs(facts).next_back().map(|(_, run)| &run.seal));
-    let (status, description) = match (runs.first(), earlier.zip(seal.as_ref())) {
+    let runs: Vec<_> = whole().flat_map(|member| member.course.runs()).collect();
+    let (tried, judged): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| Some(&run.seal) == seal.as_ref());
+    let earlier = last.map(|review| review.1).or(judged.into_iter().rfind(|run| has_verdict(run)).map(|run| &run.seal));
+    let (status, description) = match (tried.last(), earlier.zip(seal.as_ref())) {
         _ if read > 0 => (Status::Incomplete, format!("{read} of {} reviewed", count(total, "file"))),
-        (Some((_, run)), _) => (Status::NotVerified, format!("{} gave no verdict: it was {}", run.name, run.said)),
+        (Some(run), _) => (Status::NotVerified, format!("{} gave no verdict: it was {}", run.name, run.said)),
         (_, Some((then, now))) => (Status::NotVerified, format!("{} changed since the review", then.difference(now))),
         _ if written.is_some() => (Status::NotVerified, "the code changed since the QA report".to_owned()),
         _ => (Status::NotRun, "nobody has reviewed this change".to_owned()),
@@ -64,22 +69,34 @@ pub fn marked(facts: &Facts) -> (usize, usize) {
     (files().filter(|file| reviewed(&facts.state.review, file) == Reviewed::Yes).count(), files().count())
 }
 
-/// A run of one phase, or one that only tries earlier blockers again, is no review of the change.
-fn all_runs(facts: &Facts) -> impl DoubleEndedIterator<Item = (&Arc<Entry>, &VerifierRun)> {
-    let runs = facts.state.entries().filter_map(|entry| match &entry.act.deed {
-        Deed::Verification { verification } => Some((entry, verification)),
-        _ => None,
-    });
-    runs.filter(|(_, run)| run.phase.is_none() && run.purpose != Purpose::Recheck)
+fn members(facts: &Facts) -> Vec<Member> {
+    let has_run = facts.state.entries().any(|entry| run_of(entry).is_some());
+    if has_run { verifiers::roster(facts, Request::default()) } else { Vec::new() }
 }
 
-/// Each verifier's newest run on exactly this change. One that could not start does not hide its earlier verdict.
-pub(super) fn fresh_runs(facts: &Facts) -> Vec<(&Arc<Entry>, &VerifierRun)> {
-    let seal = facts.seal();
-    let mut runs: Vec<_> = all_runs(facts).rev().filter(|(_, run)| Some(&run.seal) == seal.as_ref()).collect();
-    runs.sort_by_key(|(_, run)| (&run.name, run.said == Said::Unavailable));
-    runs.dedup_by_key(|(_, run)| &run.name);
-    runs
+fn has_verdict(run: &VerifierRun) -> bool {
+    matches!(run.said, Said::Pass | Said::Fail)
+}
+
+/// Its last pass or fail on exactly this change, of the records that count.
+fn verdict_of<'a>(facts: &Facts, member: &'a Member) -> Option<(&'a Arc<Entry>, &'a VerifierRun)> {
+    let (seal, runs) = (facts.seal()?, member.course.history.iter().filter_map(|entry| Some((entry, run_of(entry)?))));
+    runs.rev().find(|(_, run)| run.seal == seal && has_verdict(run))
+}
+
+/// The titles of the verifiers' blockers that are neither cleared nor let stand.
+pub(super) fn open_blockers(facts: &Facts) -> Vec<String> {
+    let mut titles = Vec::new();
+    for member in members(facts).iter().filter(|member| !member.status.is_clear()) {
+        let failed = verdict_of(facts, member).map(|(_, run)| run).filter(|run| run.said == Said::Fail);
+        let mut open: Vec<_> = member.course.open.iter().collect();
+        if open.is_empty() {
+            open.extend(failed.into_iter().flat_map(VerifierRun::blockers));
+        }
+        titles.extend((failed.is_some() && open.is_empty()).then(|| format!("{} says fail", member.label())));
+        titles.extend(open.iter().map(|defect| format!("{}: {}", member.label(), defect.title)));
+    }
+    titles
 }
 
 /// AIOSON's QA report, if it has a verdict, and whether it is fresh.
@@ -98,12 +115,7 @@ pub fn edited_after<'a>(facts: &'a Facts, change: &'a Change, time: jiff::Timest
 
 /// The titles of what reviewers found and nobody has fixed or let stand.
 pub fn open_findings(facts: &Facts) -> Vec<String> {
-    let mut titles = Vec::new();
-    for (_, run) in fresh_runs(facts) {
-        let mut blockers = run.defects.iter().filter(|defect| defect.is_blocker).peekable();
-        titles.extend((run.said == Said::Fail && blockers.peek().is_none()).then(|| format!("{} says fail", run.name)));
-        titles.extend(blockers.map(|defect| format!("{}: {}", run.name, defect.title)));
-    }
+    let mut titles = open_blockers(facts);
     let failed = qa_report(facts).filter(|(report, is_fresh)| *is_fresh && report.outcome == Outcome::Fail);
     titles.extend(failed.map(|(report, _)| format!("{} says fail", report.path)));
     let comments = facts.change.iter().flat_map(|change| &change.comments).filter(|placed| !placed.is_outdated);
