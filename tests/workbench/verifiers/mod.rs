@@ -4,5 +4,6 @@ mod calling;
 mod confining;
 mod correcting;
 pub mod fakes;
+mod panel;
 mod reporting;
 mod watching;

@@ -86,3 +86,14 @@ fn secrets_stay_out_of_the_report_and_the_record() {
     let report = fakes.project.read(verifier["run"]["report"].as_str().unwrap());
     assert!(report.contains("sh add.sh") && !report.contains(&token) && !verifier.to_string().contains(&token));
 }
+
+#[test]
+fn a_report_of_aiosons_counts_until_the_code_is_newer() {
+    let fakes = Fakes::adder("{}");
+    let report = ".signoff/context/qa-report-work.md";
+    fakes.project.write(report, "---\nverdict: pass\n---\n# QA\n");
+    assert!(fakes.closing().is_empty());
+    let earlier = std::time::SystemTime::now() - std::time::Duration::from_mins(1);
+    std::fs::File::open(fakes.project.root.join(report)).unwrap().set_modified(earlier).unwrap();
+    assert_eq!(fakes.closing(), ["No pass from qa"]);
+}
