@@ -36,6 +36,9 @@ pub struct Holdings {
 impl Registry {
     /// It looks into every folder, the ignored ones too.
     pub fn holdings(&self, checkout: &Checkout) -> Result<Holdings, Error> {
+        if checkout.can_be_repaired() {
+            return Err(Error::from_str("its link to the repository is broken, which `git worktree repair` mends"));
+        }
         let unfinished = UNFINISHED.iter().find(|(name, _)| checkout.git_folder.join(name).exists());
         let mut holdings = Holdings {
             unmerged: self.unmerged(checkout)?,

@@ -22,6 +22,8 @@ pub struct Checkout {
     pub lock: Option<String>,
     /// Its folder is missing, or is no longer this worktree.
     pub is_gone: bool,
+    /// It is gone as far as git knows, yet something is there.
+    pub is_unlinked: bool,
     /// False while `git worktree add` is still writing its files.
     pub is_filled: bool,
     /// Tells it from an earlier worktree in the same place.
@@ -34,7 +36,7 @@ pub struct Registry(pub(super) Repository);
 
 impl Repo {
     pub fn registry(&self) -> Result<Registry, Error> {
-        Repository::open(self.common_folder()).map(Registry)
+        Repository::open(if self.inner.is_worktree() { self.common_folder() } else { &self.top }).map(Registry)
     }
 
     /// The worktree's root, at or above the project's.
@@ -46,6 +48,11 @@ impl Repo {
 impl Checkout {
     pub fn name(&self) -> String {
         self.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Its folder points to a repository that is not there, as after the repository was moved.
+    pub(super) fn can_be_repaired(&self) -> bool {
+        pointed_at(&self.root.join(".git"), "gitdir: ").is_some_and(|target| !target.exists())
     }
 
     /// When git last wrote its index.
@@ -82,6 +89,7 @@ impl Registry {
             is_main: true,
             lock: None,
             is_gone: false,
+            is_unlinked: false,
             is_filled: true,
             made: None,
             git_folder,
@@ -95,6 +103,7 @@ impl Registry {
             is_main: false,
             lock: read_line(&git_folder.join("locked")),
             is_gone: !points_back,
+            is_unlinked: !points_back && link.parent()?.exists(),
             is_filled: git_folder.join("index").exists(),
             made: link.metadata().and_then(|link| link.modified()).ok(),
             ..self.main(link.parent()?, git_folder)

@@ -84,7 +84,7 @@ async fn attend(mut app: App, mut news: UnboundedReceiver<News>) -> Result<u8> {
     }
     loop {
         // Both end before an editor starts, or they would take its keys.
-        let (mut screen, mut events) = (Screen::take()?, EventStream::new());
+        let (mut screen, mut events) = (Screen::take_as(app.colours())?, EventStream::new());
         if !app.wants_mouse() {
             screen.release_mouse()?;
         }

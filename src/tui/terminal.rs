@@ -1,15 +1,17 @@
 //! Taking over the terminal, and giving it back whatever happens.
 
-use std::io::{self, BufWriter, Stdout, Write, stdout};
+use std::io::{self, Write, stdout};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
+use regex::bytes::{Captures, Regex};
 
 use crate::base::text::{inert, one_line};
-use crate::project::preferences::Notification;
+use crate::project::preferences::{Colours, Notification};
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 static IS_RETITLED: AtomicBool = AtomicBool::new(false);
@@ -18,7 +20,39 @@ static IS_RETITLED: AtomicBool = AtomicBool::new(false);
 const LONGEST_MESSAGE: usize = 240;
 
 /// Restores the terminal when dropped.
-pub struct Screen(Option<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>);
+pub struct Screen(Option<ratatui::Terminal<CrosstermBackend<Frames>>>);
+
+/// A whole frame goes out in one write.
+struct Frames {
+    bytes: Vec<u8>,
+    has_sixteen_colours: bool,
+}
+
+impl Write for Frames {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let frame = std::mem::take(&mut self.bytes);
+        stdout().write_all(&if self.has_sixteen_colours { in_basic_codes(&frame) } else { frame })?;
+        stdout().flush()
+    }
+}
+
+/// crossterm spells even the first sixteen colours as a 256-colour terminal does.
+fn in_basic_codes(frame: &[u8]) -> Vec<u8> {
+    static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        [r"\x1b\[[0-9;]*m", r"([34])8;5;([0-9]+)"].map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+    });
+    let basic = |colour: &Captures| {
+        let [layer, number] = [1, 2].map(|part| String::from_utf8_lossy(&colour[part]).parse::<u32>().unwrap_or(0));
+        (layer * 10 + number % 8 + if number < 8 { 0 } else { 60 }).to_string()
+    };
+    PATTERNS[0]
+        .replace_all(frame, |style: &Captures| PATTERNS[1].replace_all(&style[0], basic).into_owned())
+        .into_owned()
+}
 
 impl Screen {
     /// A panic on any thread restores the terminal, reports, and ends the process: a workbench whose
@@ -33,9 +67,12 @@ impl Screen {
     }
 
     pub fn take() -> io::Result<Self> {
-        // A whole frame goes out in one write.
-        let screen =
-            Self(Some(ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 17, stdout())))?));
+        Self::take_as(Colours::Exact)
+    }
+
+    pub(super) fn take_as(colours: Colours) -> io::Result<Self> {
+        let frames = Frames { bytes: Vec::new(), has_sixteen_colours: colours == Colours::Sixteen };
+        let screen = Self(Some(ratatui::Terminal::new(CrosstermBackend::new(frames))?));
         IS_TAKEN.store(true, Ordering::SeqCst);
         enable_raw_mode()?;
         execute!(stdout(), EnterAlternateScreen, EnableMouseCapture, EnableBracketedPaste)?;

@@ -111,9 +111,9 @@ fn it_keeps_to_the_colours_and_characters_that_the_terminal_has() {
             "{term}"
         );
     }
-    let mut screen = open_with(&shop, "--ascii", &[]);
+    let mut screen = open_with(&shop, "--ascii", &[("COLORTERM", ""), ("TERM", "xterm")]);
     screen.wait_for(">? Decide").press("2jj3456", "Executive summary").press("78?", "Keys");
-    assert!(screen.raw.is_ascii());
+    assert!(screen.raw.is_ascii() && sent(&screen, "8;5;") == 0);
 }
 
 #[test]

@@ -220,3 +220,16 @@ fn an_agent_that_waits_in_another_worktree_is_listed_once_and_keeps_it_from_remo
     screen.wait_for("approve Bash").wait_for("+1 elsewhere").wait_for("Inbox 1 ");
     screen.press("8", "1 waiting").press("jx", "an agent is at work in it");
 }
+
+#[test]
+fn a_copied_or_moved_repository_never_deletes_a_folder_that_is_not_its_own() {
+    let project = Project::on_branch(&[("a.js", "")]);
+    let side = project.add_worktree("side");
+    assert!(project.command("cp", "-R . ../copy").status().unwrap().success());
+    let (code, said) = project.as_person("-C ../copy worktrees clean side");
+    assert!(code == 0 && said.contains("Pruned side") && side.join("a.js").exists(), "{said}");
+    std::fs::rename(&project.root, project.beside("moved")).unwrap();
+    std::fs::create_dir(&project.root).unwrap();
+    let (code, said) = project.as_person("-C ../moved worktrees clean side");
+    assert!(code == 1 && said.contains("git worktree repair"), "{said}");
+}

@@ -49,15 +49,16 @@ impl Condition {
     /// A clause, or nothing for a sound one.
     pub fn diagnosis(self, checkout: &Checkout) -> String {
         let process = locker(checkout).unwrap_or_default();
+        let absence = if checkout.is_unlinked { "its folder no longer belongs to it" } else { "its folder is gone" };
         let lock = match (self, checkout.lock.as_deref().unwrap_or_default()) {
             (Self::Sound, _) => return String::new(),
-            (Self::Prunable, _) => return "its folder is gone".to_owned(),
+            (Self::Prunable, _) => return absence.to_owned(),
             (Self::InUse, _) => format!("locked by process {process}, which is running"),
             (Self::DeadLock, _) => format!("locked by process {process}, which is dead"),
             (Self::Locked, "") => "locked by an unknown owner".to_owned(),
             (Self::Locked, reason) => format!("locked by an unknown owner ({reason})"),
         };
-        lock + if checkout.is_gone { ", and its folder is gone" } else { "" }
+        if checkout.is_gone { format!("{lock}, and {absence}") } else { lock }
     }
 }
 
@@ -121,7 +122,10 @@ impl Cleanup {
         told.extend(self.obstacles.iter().map(|why| format!("It stays, because {why}.")));
         match self.step {
             Step::Leave | Step::Unlock => return told,
-            Step::Prune => told.push("Only git's entry for it is deleted.".to_owned()),
+            Step::Prune => told.push(
+                "Only git's entry for it is deleted. If it was moved, run `git worktree repair` there instead."
+                    .to_owned(),
+            ),
             Step::Remove => told.push(format!("Its work is merged. {} is deleted.", self.checkout.root.display())),
         }
         if !self.ignored.is_empty() {

@@ -22,6 +22,7 @@ use super::dialogs::Dialog;
 use super::jobs::Jobs;
 use super::pane::Pane;
 use super::views::{Context, Tab};
+use crate::project::preferences::Colours;
 
 /// Ages on screen are in minutes, and those of running work in seconds.
 const CLOCK: Duration = Duration::from_secs(30);
@@ -127,6 +128,10 @@ impl App {
 
     pub fn take_departure(&mut self) -> Option<Departure> {
         self.departure.take()
+    }
+
+    pub fn colours(&self) -> Colours {
+        self.comforts.themes.colours
     }
 
     pub fn wants_mouse(&self) -> bool {

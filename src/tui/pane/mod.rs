@@ -1,8 +1,10 @@
 //! A view on screen: its list and detail pane, side by side or stacked, and the reader's place in each.
 
+mod copy;
 mod frame;
 mod list;
 mod reading;
+mod row;
 
 use std::time::{Duration, Instant};
 
@@ -11,8 +13,9 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 
 pub use self::frame::draw_frame;
-pub use self::list::{List, ListState, Row, filter};
+pub use self::list::{List, ListState};
 use self::reading::Reading;
+pub use self::row::{Row, filter};
 use super::action::Action;
 use super::desks::DeskId;
 use super::effect::Effect;
@@ -23,9 +26,6 @@ use super::views::{Context, Place, View};
 /// Narrower than this, the panes are stacked.
 const SIDE_BY_SIDE_WIDTH: u16 = 110;
 const WHEEL_LINES: isize = 3;
-/// A page is copied at a width that breaks no sentence, and no further than a clipboard takes.
-const UNWRAPPED: usize = 2000;
-const COPIED_LINES: usize = 20_000;
 
 /// An item that comes back within this, as after a stash or a save by rename, gets the cursor back.
 const BRIEF_ABSENCE: Duration = Duration::from_secs(5);
@@ -161,20 +161,6 @@ impl Pane {
         self.relist(context);
         let place = self.place()?;
         self.view.worktree(place.item).filter(|_| self.view.actions(context, Some(&place)).contains(&action))
-    }
-
-    /// The line under the cursor in a page that has one, else the row with the page behind it.
-    fn copied(&self, context: &Context) -> Option<String> {
-        let row = self.list.selected()?;
-        if let Some(line) = self.reading.cursor_line().filter(|_| self.is_in_detail) {
-            return Some(line);
-        }
-        let page = self.view.detail(context, row.item, UNWRAPPED).map(|detail| detail.page);
-        let lines = page.iter().flat_map(|page| (0..page.line_count()).map(|at| page.words(at).trim_end().to_owned()));
-        let name = crate::base::text::one_line(&row.text.text());
-        let name = name.trim_start_matches(|c: char| c == ' ' || c == '!' || !(c.is_ascii() || c.is_alphanumeric()));
-        let body = lines.take(COPIED_LINES).collect::<Vec<_>>().join("\n");
-        Some(crate::base::text::inert(format!("{name}\n\n{body}").trim_end()).into_owned())
     }
 
     pub fn act(&mut self, context: &Context, action: Action) -> Effect {

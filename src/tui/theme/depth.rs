@@ -50,6 +50,10 @@ pub fn fitted(theme: Theme, colours: Colours) -> Theme {
             for (role, tints) in TINTS.iter().filter(|tint| matches!(theme.style(tint.0).bg, Some(Color::Rgb(..)))) {
                 styles[*role as usize].bg = Some(Color::Indexed(tints[usize::from(theme.is_light() == Some(true))]));
             }
+            // Those tints are too strong for coloured text.
+            for role in [Role::AddedWord, Role::RemovedWord].map(|role| role as usize) {
+                styles[role].fg = styles[role].fg.or(styles[Role::Text as usize].fg);
+            }
             styles
         }
     };
@@ -69,7 +73,7 @@ fn channels(colour: Color) -> Option<[u8; 3]> {
 fn indexed(colour: Color) -> Color {
     let Some(wanted) = channels(colour) else { return colour };
     let distance = |candidate: &Color| {
-        let pairs = channels(*candidate).into_iter().flatten().zip(wanted).zip([2, 4, 1]);
+        let pairs = channels(*candidate).into_iter().flatten().zip(wanted).zip([2, 4, 3]);
         pairs.map(|((one, other), weight)| weight * u32::from(one.abs_diff(other)).pow(2)).sum::<u32>()
     };
     (16..=255).map(Color::Indexed).min_by_key(distance).unwrap_or(colour)

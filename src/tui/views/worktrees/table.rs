@@ -24,13 +24,14 @@ pub struct Table {
 
 impl Table {
     pub fn new(context: &Context, entries: &[Entry], width: usize) -> Self {
-        let (is_roomy, gap) = (width >= ROOMY, if width >= ROOMY { 3 } else { 1 });
+        let is_roomy = width >= ROOMY;
         let lines: Vec<_> = entries.iter().map(|entry| cells(context, entry, is_roomy)).collect();
         let widest = |(at, heading): (usize, &&str)| {
             let cells = lines.iter().filter(|line| at == 0 || line.len() > 2).map(|line| line[at].width());
             cells.fold(heading.len() + if at == 0 { 2 } else { 0 }, usize::max)
         };
         let mut widths: Vec<_> = HEADINGS.iter().enumerate().map(widest).collect();
+        let gap = (width.saturating_sub(widths.iter().sum()) / 6).clamp(1, 4);
         // The two names give way, the longer first.
         let room = width.saturating_sub(widths[2..].iter().sum::<usize>() + gap * 6).min(LONGEST_NAME * 2);
         widths[1] = widths[1].min((room / 2).max(room.saturating_sub(widths[0])));
