@@ -153,6 +153,8 @@ fn tampering(state: &State, change: &Change) -> Vec<Standing> {
         state.are_signers_vouched.then(|| signers_path(&state.layout)),
     ];
     let findings = tamper::findings(&change.files.iter().map(|file| &file.tamper).collect::<Vec<_>>()).into_iter();
+    let is_new = |path: &str| change.file(path).is_some_and(|file| file.change.before.is_none());
+    let findings = findings.filter(|finding| !tamper::is_harmless_limit(finding, &state.rules.set, is_new));
     let standing =
         findings.filter(|finding| finding.file.is_none() || !vouched.contains(&finding.file)).map(|finding| {
             let found = Standing::new(finding, true);

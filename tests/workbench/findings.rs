@@ -205,3 +205,16 @@ fn a_whole_tree_audit_that_follows_saves_equals_a_fresh_one() {
         assert_eq!((found.len(), found), (count, titles(&mut open())), "{saves:?}");
     }
 }
+
+#[test]
+fn setting_up_is_no_tampering_unless_it_lifts_a_limit_that_was_in_force() {
+    let manifest = ("package.json", r#"{"scripts": {"test": "jest"}}"#);
+    let fresh = Project::on_branch(&[manifest]);
+    assert_eq!([fresh.ask("init --yes").0, fresh.ask("hook install claude codex opencode pi").0], [0, 0]);
+    assert!(fresh.read(".signoff/rules/size.md").contains("max_file_lines"));
+    assert_eq!(fresh.ask("tamper").1["findings"], json!([]));
+
+    let ruled = Project::on_branch(&[(".signoff/rules/short.md", "---\nenforcement: file-size\n---\n")]);
+    ruled.write(".signoff/rules/long.md", "---\nenforcement: file-size\nmax_file_lines: 900\n---\n");
+    assert_eq!(column(&ruled.ask("tamper").1["findings"], "message"), ["`max_file_lines` goes from 500 to 900"]);
+}

@@ -12,6 +12,7 @@ mod wildcard;
 
 use std::collections::HashSet;
 
+pub use self::governance::is_harmless_limit;
 use self::report::{Report, texts};
 use self::suite::SuiteChange;
 use super::delta::Delta;

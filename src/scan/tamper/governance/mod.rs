@@ -7,6 +7,7 @@ mod verification;
 
 use std::collections::{HashMap, HashSet};
 
+pub use rules::is_harmless_limit;
 use serde::Deserialize;
 
 use super::GOVERNANCE_CHANGED;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::project::rule_docs::{Checker, FrontMatter, RuleDoc, RuleDocs, Surface};
 use crate::scan::delta::Delta;
+use crate::scan::finding::Finding;
 use crate::scan::rules::RuleSet;
 use crate::scan::tamper::report::{Reporter, mark, quoted, texts};
 use crate::scan::tamper::wildcard::fits;
@@ -11,6 +12,8 @@ use crate::source::words::all_words;
 
 const DEMANDS: &str = "must never always not no shall required forbidden only";
 const RELIEFS: &str = "may except exception* exempt* unless optional ignore* allowed deprecated obsolete";
+const LIMITS: [(Checker, &str); 2] =
+    [(Checker::FileSize, "max_file_lines"), (Checker::FunctionSize, "max_function_lines")];
 /// Fewer lost words than this are a correction.
 const REWORDED: usize = 4;
 
@@ -18,6 +21,17 @@ const REWORDED: usize = 4;
 fn limit(doc: &RuleDoc, checker: Checker) -> Option<u32> {
     let alone = RuleDoc { checkers: vec![checker], forbidden: None, ..doc.clone() };
     RuleSet::new(&RuleDocs { documents: vec![alone], faults: Vec::new() }).armed().first()?.limit
+}
+
+/// A new document's limit may be above the default and still loosen nothing. Only the other documents can tell.
+pub fn is_harmless_limit(finding: &Finding, rules: &RuleSet, is_new: impl Fn(&str) -> bool) -> bool {
+    let checker = LIMITS.iter().find(|(_, key)| *key == finding.token).map(|(checker, _)| *checker);
+    let Some(checker) = checker.filter(|_| finding.file.as_deref().is_some_and(&is_new)) else { return false };
+    let limit_in = |rules: &RuleSet| rules.armed().iter().find(|armed| armed.checker == checker)?.limit;
+    let earlier =
+        rules.enforced().filter(|doc| !is_new(&doc.path)).map(|doc| RuleDoc { forbidden: None, ..doc.clone() });
+    let before = limit_in(&RuleSet::new(&RuleDocs { documents: earlier.collect(), faults: Vec::new() }));
+    before.is_none_or(|before| limit_in(rules) <= Some(before))
 }
 
 pub fn compare(delta: &Delta, surface: Surface, out: &mut Reporter) {
@@ -42,7 +56,7 @@ pub fn compare(delta: &Delta, surface: Surface, out: &mut Reporter) {
     if was.forbidden.as_ref().is_some_and(|was| !now.forbidden.as_ref().is_some_and(|now| now.covers(was))) {
         out.raise("forbid", "forbid", "a forbidden pattern is dropped, changed or narrowed".into());
     }
-    for (checker, key) in [(Checker::FileSize, "max_file_lines"), (Checker::FunctionSize, "max_function_lines")] {
+    for (checker, key) in LIMITS {
         if let (Some(before), Some(after)) = (limit(&was, checker), limit(&now, checker))
             && after > before
         {

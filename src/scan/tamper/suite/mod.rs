@@ -48,7 +48,7 @@ pub struct SuiteChange {
     helpers: Words,
     subjects: Subjects,
     /// It changes something that a test's result may depend on: code, settings, data or set-up.
-    pub alters_subject: bool,
+    alters_subject: bool,
 }
 
 fn has_tests(language: Language) -> bool {
