@@ -23,6 +23,9 @@ use crate::scan::scope;
 use crate::scan::tamper::FileTamper;
 use crate::source::Outline;
 
+/// An outline takes ten times its text, so those of a file over this size are not all held at once.
+const LARGE: usize = 1 << 20;
+
 /// Keeps what it has learnt of a file until that file changes.
 #[derive(Default)]
 pub(super) struct Examiner {
@@ -150,6 +153,9 @@ fn examine(
         new,
         edits: edits.as_deref().filter(|_| are_texts).unwrap_or_default(),
     };
-    let (risk, tamper) = rayon::join(|| FileRisk::of(&delta), || FileTamper::of(&delta));
+    let (risk, tamper) = match old.iter().chain(&new).any(|side| side.bytes.len() > LARGE) {
+        true => (FileRisk::of(&delta), FileTamper::of(&delta)),
+        false => rayon::join(|| FileRisk::of(&delta), || FileTamper::of(&delta)),
+    };
     Ok(ChangedFile { is_text: edits.is_some(), edits: edits.unwrap_or_default(), scans, risk, tamper, path, change })
 }
