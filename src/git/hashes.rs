@@ -1,10 +1,11 @@
 //! The blob id that git would give a file on disk.
 
-use std::io;
+use std::io::{self, BufRead};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use git2::{ObjectFormat, ObjectType, Oid, Repository};
+use sha2::{Digest, Sha256};
 
 use super::listing::{LINK, SUBMODULE};
 use crate::base::files;
@@ -35,6 +36,23 @@ impl Hashes {
             },
         }
     }
+}
+
+/// The id of the pointer that git LFS would store for a file. One that is a pointer already, or empty, stays as it is.
+pub(super) fn of_lfs_pointer(path: &Path, format: ObjectFormat) -> io::Result<Option<Oid>> {
+    const START: &str = "version https://git-lfs.github.com/spec/v1\n";
+    let (file, size) = files::open(path)?;
+    let (mut file, mut hasher) = (io::BufReader::with_capacity(1 << 16, file), Sha256::new());
+    if size == 0 || file.fill_buf()?.starts_with(START.as_bytes()) {
+        return Ok(None);
+    }
+    while let piece @ [_, ..] = file.fill_buf()? {
+        let length = piece.len();
+        hasher.update(piece);
+        file.consume(length);
+    }
+    let pointer = format!("{START}oid sha256:{}\nsize {size}\n", base16ct::lower::encode_string(&hasher.finalize()));
+    Oid::hash_object_ext(ObjectType::Blob, pointer.as_bytes(), format).map(Some).map_err(io::Error::other)
 }
 
 fn with_lf(bytes: &[u8]) -> Option<Vec<u8>> {

@@ -118,10 +118,7 @@ impl Repo {
 
     /// Whether git would store this file's CRLF as LF.
     pub(super) fn normalises_line_ends(&self, path: &RawPath) -> bool {
-        let path = self.path_from_top(path.as_path());
-        let attribute = |name| {
-            AttrValue::from_string(self.inner.get_attr(&path, name, AttrCheckFlags::FILE_THEN_INDEX).ok().flatten())
-        };
+        let attribute = |name| self.attribute(path, name);
         match attribute("text") {
             AttrValue::False => false,
             AttrValue::Unspecified => {
@@ -131,6 +128,15 @@ impl Repo {
             }
             _ => true,
         }
+    }
+
+    pub(super) fn keeps_in_lfs(&self, path: &RawPath) -> bool {
+        self.attribute(path, "filter") == AttrValue::String("lfs")
+    }
+
+    fn attribute(&self, path: &RawPath, name: &str) -> AttrValue<'_> {
+        let path = self.path_from_top(path.as_path());
+        AttrValue::from_string(self.inner.get_attr(&path, name, AttrCheckFlags::FILE_THEN_INDEX).ok().flatten())
     }
 
     pub(super) fn path_from_top(&self, path: &Path) -> PathBuf {

@@ -8,10 +8,10 @@ use git2::{Error, Oid};
 use rayon::prelude::*;
 
 use super::Repo;
-use super::hashes::Hashes;
+use super::hashes::{Hashes, of_lfs_pointer};
 use super::ignores::Ignores;
 use super::index::{Differences, Index, between_trees, project_tree};
-use super::listing::{FILE, FileChange, Listing, RawPath, SUBMODULE, Version};
+use super::listing::{EXECUTABLE, FILE, FileChange, Listing, RawPath, SUBMODULE, Version};
 use super::walk::{Sighting, Stamp, Walk};
 use crate::base::fault::Fault;
 use crate::base::files;
@@ -116,6 +116,7 @@ impl Worktree {
         }
         let (root, format) = (repo.root(), repo.inner.object_format());
         let keeps_modes = repo.flag("core.fileMode").unwrap_or(true);
+        let has_lfs = ["filter.lfs.clean", "filter.lfs.process"].iter().any(|name| repo.setting(name).is_some());
         // File times tick coarsely, so a file hashed just after a write is hashed again when next seen.
         let settled_before = jiff::Timestamp::now().as_second() as u32 - 1;
         let hashes: Vec<_> =
@@ -125,7 +126,11 @@ impl Worktree {
             let known = match hashes {
                 Ok(Hashes { exact, with_lf }) => {
                     let is_indexed = indexed.is_some_and(|indexed| indexed.id == exact);
-                    let id = with_lf.filter(|_| !is_indexed && repo.normalises_line_ends(&path)).unwrap_or(exact);
+                    let is_in_lfs =
+                        has_lfs && !is_indexed && matches!(mode, FILE | EXECUTABLE) && repo.keeps_in_lfs(&path);
+                    let pointer = is_in_lfs.then(|| of_lfs_pointer(&root.join(path.as_path()), format).ok()).flatten();
+                    let normalised = || with_lf.filter(|_| !is_indexed && repo.normalises_line_ends(&path));
+                    let id = pointer.flatten().or_else(normalised).unwrap_or(exact);
                     let mut version = Version { id, mode };
                     if !keeps_modes && version.is_file() {
                         version.mode = indexed.filter(|old| old.is_file()).map_or(FILE, |old| old.mode);

@@ -116,9 +116,9 @@ fn a_known_failure_excuses_only_itself() {
 }
 
 /// It leaves a grandchild that ignores a polite request to end, and says when that has started.
-const STUBBORN: &str = "(trap '' TERM HUP; exec sleep 600) &\necho $! > ../pid\necho has started\nwait\n";
+pub const STUBBORN: &str = "(trap '' TERM HUP; exec sleep 600) &\necho $! > ../pid\necho has started\nwait\n";
 
-fn wait_for_the_end_of_its_child(project: &Project) {
+pub fn wait_for_the_end_of_its_child(project: &Project) {
     let id = std::fs::read_to_string(project.beside("pid")).unwrap();
     let is_zombie =
         || project.command("ps", &format!("-o stat= -p {id}")).output().is_ok_and(|ps| ps.stdout.starts_with(b"Z"));

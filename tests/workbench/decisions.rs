@@ -95,20 +95,6 @@ fn one_that_the_workbench_has_seen_outlasts_even_git_clean() {
 }
 
 #[test]
-fn parallel_adds_lose_nothing() {
-    let project = Project::on_branch(&[]);
-    std::thread::scope(|scope| {
-        (0..20).for_each(|number| {
-            drop(scope.spawn({
-                let project = &project;
-                move || project.raise(&format!("D{number}"), "Which?")
-            }))
-        })
-    });
-    assert_eq!(project.read_json(CHECKPOINT)["items"].as_array().unwrap().len(), 20);
-}
-
-#[test]
 fn wait_blocks_until_the_answer_and_prints_it() {
     let project = asked();
     assert_eq!(project.ask("decision wait --timeout 0").0, 1);

@@ -8,6 +8,7 @@ mod compare;
 mod decisions;
 mod doctor;
 mod evidence;
+mod faults;
 mod findings;
 mod hook;
 mod init;

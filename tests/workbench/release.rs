@@ -73,7 +73,7 @@ fn from_blocked_through_a_fix_and_a_waiver_to_a_handoff_that_ci_trusts() {
     project.write("src/fee.js", RIGHT);
     screen.wait_for("blocked, stale").press("r", "uncommitted work in src/fee.js");
     project.commit();
-    screen.press("2", "hours * 6").press(" ", "1/1").press("7", "blocked, stale");
+    screen.press("2j", "hours * 6").press(" ", "1/1").press("7", "blocked, stale");
     screen.press("w", "Waive").send("No audience yet").press(ENTER, "waived");
     screen.press("r", "Verdict: accepted").wait_for("Ready to ship").wait_without("NOT READY");
     assert_eq!(in_ci(&project), 1);
