@@ -5,9 +5,10 @@ use std::io;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::sync::Mutex;
 
 use gix_index::Entry;
-use rayon::prelude::*;
+use rayon::Scope;
 
 use super::ignores::Ignores;
 use super::index::{Child, Index, is_omitted, version_of};
@@ -54,6 +55,9 @@ pub(super) enum Sighting {
 
 pub(super) type Sightings = Vec<(RawPath, Sighting)>;
 
+/// To be entered, each with the index's entries inside it.
+type Folders<'index> = Vec<(RawPath, &'index [Entry])>;
+
 pub(super) struct Walk<'a> {
     pub root: &'a Path,
     pub index: &'a Index,
@@ -74,24 +78,39 @@ impl Walk<'_> {
             Ok(metadata) if metadata.is_dir() => self.meet_folder(path.clone(), child, &mut sightings, &mut folders),
             _ => self.meet_file(|| path.clone(), child, metadata, &mut sightings),
         }
-        sightings.extend(folders.into_iter().flat_map(|(folder, inside)| self.enter(folder, inside)));
-        sightings
+        if folders.is_empty() {
+            return sightings;
+        }
+        let found = Mutex::new(sightings);
+        rayon::scope(|scope| self.descend(scope, folders, &found));
+        found.into_inner().expect("a panic ends the process")
     }
 
-    fn enter(&self, folder: RawPath, inside: &[Entry]) -> Sightings {
+    /// Each folder is a task of its own, so that no depth of folders can fill the stack.
+    fn descend<'walk>(&'walk self, scope: &Scope<'walk>, folders: Folders<'walk>, found: &'walk Mutex<Sightings>) {
+        for (folder, inside) in folders {
+            scope.spawn(move |scope| {
+                let (sightings, deeper) = self.enter(folder, inside);
+                found.lock().expect("a panic ends the process").extend(sightings);
+                self.descend(scope, deeper, found);
+            });
+        }
+    }
+
+    fn enter<'walk>(&'walk self, folder: RawPath, inside: &'walk [Entry]) -> (Sightings, Folders<'walk>) {
         let mut tracked = self.index.children(&folder, inside);
         let (mut sightings, mut folders) = (Vec::new(), Vec::new());
         let entries = match fs::read_dir(self.root.join(folder.as_path())) {
             Ok(entries) => Some(entries),
             Err(error) if files::is_absent(&error) => None,
-            Err(error) => return vec![(folder, Sighting::Unreadable(error))],
+            Err(error) => return (vec![(folder, Sighting::Unreadable(error))], folders),
         };
         for entry in entries.into_iter().flatten().flatten() {
             let name = entry.file_name().into_vec();
             if name == b".git" {
                 // Another repository or a nested worktree: its files are not this one's.
                 if inside.is_empty() && !folder.0.is_empty() {
-                    return Vec::new();
+                    return Default::default();
                 }
                 continue;
             }
@@ -104,9 +123,7 @@ impl Walk<'_> {
         }
         tracked.into_values().for_each(|child| self.miss(Some(child), &mut sightings));
         sightings.push((folder, Sighting::Folder));
-        let deeper: Vec<_> = folders.into_par_iter().map(|(folder, inside)| self.enter(folder, inside)).collect();
-        sightings.extend(deeper.into_iter().flatten());
-        sightings
+        (sightings, folders)
     }
 
     fn meet_folder<'index>(
@@ -114,7 +131,7 @@ impl Walk<'_> {
         path: RawPath,
         child: Option<Child<'index>>,
         sightings: &mut Sightings,
-        folders: &mut Vec<(RawPath, &'index [Entry])>,
+        folders: &mut Folders<'index>,
     ) {
         match child {
             Some(Child::Folder(inside)) => folders.push((path, inside)),

@@ -196,7 +196,7 @@ fn the_demo_agent_lies_is_caught_and_goes_on_once_answered() {
         .press("4", "verifier")
         .press("/\x1b[200~Missing expected\x1b[201~", "refuses staff of another shop")
         .press(ENTER, "▌    │ ✖ refuses staff");
-    screen.press("G", "✗ contradicted").press("7", "✗ blocked  verdict").send("q");
+    screen.press("G", "✗ contradicted").press("7", "✗ Verdict: blocked").send("q");
     assert_eq!(screen.wait_for_exit(), 0);
 }
 

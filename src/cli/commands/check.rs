@@ -95,6 +95,7 @@ fn answer(checks: &[Check]) -> Answer {
             (Status::Rejected, _) => check.denial.clone().unwrap_or_default(),
             (Status::Void, Some(run)) => format!("{} changed while it ran", listed(&run.moved)),
             (Status::Excused, Some(run)) => format!("{}, in known environmental failures only", run.outcome()),
+            (Status::Passed, Some(run)) => clock::duration(run.millis),
             (_, Some(run)) => format!("{} in {}", run.outcome(), clock::duration(run.millis)),
             (_, None) => String::new(),
         };

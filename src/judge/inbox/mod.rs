@@ -1,5 +1,6 @@
 //! The Inbox: what someone must act on, and nothing else. The gates are read off the same list.
 
+mod evidence;
 mod of_agent;
 mod of_person;
 mod of_transcripts;

@@ -2,11 +2,13 @@
 
 mod conclude;
 mod coverage;
+mod points;
 mod residual;
 
 use std::sync::Arc;
 
-pub use self::conclude::{Gathered, Ran, conclude, is_settled, target};
+pub use self::conclude::{Gathered, Ran, conclude, target};
+pub use self::points::is_settled;
 use super::acceptance;
 use super::facts::Facts;
 use super::gate::Stage;

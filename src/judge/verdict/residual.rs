@@ -1,11 +1,12 @@
 //! What a verdict leaves open: known risks, and what nobody looked at.
 
 use super::Gathered;
-use super::conclude::ruling;
+use super::points::ruling;
 use crate::base::text::{count, listed};
 use crate::judge::checks::Status;
 use crate::judge::evidence::{self, Stages};
 use crate::judge::facts::Facts;
+use crate::project::evidence::Stage;
 use crate::project::verdict::{Risk, Surface};
 
 /// Of each kind, so that the report stays readable.
@@ -60,8 +61,9 @@ pub(super) fn not_checked(
     has_no_requirements: bool,
 ) -> Vec<String> {
     let skipped = stages.all().into_iter().filter_map(|(stage, report)| match report.status {
-        evidence::Status::Waived | evidence::Status::NotRun => {
-            Some(format!("The {stage} stage: {}.", report.description))
+        evidence::Status::Waived => Some(format!("The {stage} stage, which was {}.", report.description)),
+        evidence::Status::NotRun if stage == Stage::Audience && !stages.is_audience_required => {
+            Some("The audience stage, which this project does not require.".to_owned())
         }
         _ => None,
     });

@@ -50,7 +50,7 @@ pub fn unseen(checks: &[Check]) -> Vec<String> {
 }
 
 pub fn list_unseen(sheet: &mut Sheet, commands: &[String]) {
-    sheet.text(Role::Text, "These run as you, in this project, and you have not run them from here before:").gap();
+    sheet.text(Role::Text, "These will run as you. You have not yet approved them for this repository:").gap();
     for command in commands {
         let leads = std::iter::once("$ ").chain(std::iter::repeat("  "));
         for (lead, line) in leads.zip(command.lines()) {

@@ -113,7 +113,7 @@ fn verify(engine: &mut Engine, job: &Job, cleared: &Clearance) -> Result<Reply> 
         Token::Conditional => {
             format!("Verdict{place}: conditional-accept, with {} for you", count(conditions, "condition"))
         }
-        Token::Blocked => bail!("Verdict{place}: blocked, by {}", count(blockers, "thing")),
+        Token::Blocked => bail!("Verdict{place}: blocked, by {}", count(blockers, "point")),
     }))
 }
 

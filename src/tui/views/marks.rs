@@ -74,6 +74,7 @@ pub fn checks(checks: &[Check]) -> Phrase {
     })
 }
 
+/// `✓ Verdict: accepted`
 pub fn token(standing: &verdict::Standing) -> Phrase {
     let (role, mark) = match standing.token {
         _ if !standing.is_fresh() => (Role::Warning, "~"),
@@ -81,7 +82,8 @@ pub fn token(standing: &verdict::Standing) -> Phrase {
         Token::Conditional => (Role::Warning, "◆"),
         Token::Blocked => (Role::Bad, "✗"),
     };
-    say(role, format!("{mark} {}{}", standing.token, if standing.is_fresh() { "" } else { ", stale" }))
+    let of = standing.phase().map_or("Verdict".to_owned(), |phase| format!("Phase {phase}"));
+    say(role, format!("{mark} {of}: {}{}", standing.token, if standing.is_fresh() { "" } else { ", stale" }))
 }
 
 pub fn tier_role(tier: Tier) -> Role {

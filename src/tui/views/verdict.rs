@@ -52,10 +52,13 @@ impl Verdict {
             shown.extend(shown.iter().all(is_new).then_some(standing));
         }
         let rows = shown.into_iter().enumerate().map(|(at, standing)| {
-            let of = standing.phase().map_or("Verdict".to_owned(), |phase| format!("Phase {phase}"));
-            let key = if at == 0 { verdict::ROW.to_owned() } else { format!("{of} {}", standing.provenance) };
-            let aside = format!("{} {}", standing.provenance, clock::age(standing.entry.act.at, context.now));
-            let text = marks::token(&standing).and(Role::Faint, format!("  {}", of.to_lowercase()));
+            let key = if at == 0 {
+                verdict::ROW.to_owned()
+            } else {
+                format!("{:?} {}", standing.phase(), standing.provenance)
+            };
+            let aside = format!("{} · {}", standing.provenance, clock::age(standing.entry.act.at, context.now));
+            let text = marks::token(&standing);
             self.row(Entry::Verdict(standing), &key, text, aside)
         });
         rows.collect()
@@ -78,7 +81,7 @@ impl View for Verdict {
         let mut rows = vec![self.row(Entry::Gates, "overview", answer.on(Role::Strong), aside)];
         rows.extend(self.verdict_rows(context));
         if let Some(entry) = handoff::current(facts) {
-            let (text, age) = (format!("✓ signed off by {}", entry.act.by), clock::age(entry.act.at, context.now));
+            let (text, age) = (format!("✓ Signed off by {}", entry.act.by), clock::age(entry.act.at, context.now));
             rows.push(self.row(Entry::SignedOff(Arc::clone(entry)), "handoff", say(Role::Good, text), age));
         }
         for (stage, meaning) in GATES {

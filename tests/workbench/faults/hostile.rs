@@ -9,12 +9,11 @@ use crate::support::{Project, column, files_under};
 const SETTINGS: &str = ".signoff/config/signoff.toml";
 const PLAN: &str = ".signoff/context/implementation-plan-work.md";
 const CHECKPOINT: &str = ".signoff/context/features/work/decision-checkpoint.json";
-const STATE_FILES: [&str; 11] = [
+const STATE_FILES: [&str; 10] = [
     SETTINGS,
     PLAN,
     CHECKPOINT,
     ".signoff/config/verification.json",
-    ".signoff/config/signers",
     ".signoff/context/features.md",
     ".signoff/context/prd-work.md",
     ".signoff/context/rules-baseline.json",

@@ -1,5 +1,8 @@
 //! The screen comes to show what a fresh start would, however the watcher fails.
 
+use std::fs::File;
+use std::io::Write;
+
 use rustix::process::Signal;
 
 use crate::support::{NO_DIALOGS, Project, SIGNOFF, Terminal};
@@ -10,7 +13,9 @@ fn watched() -> Project {
 
 /// 20,000 writes to 50 files, and then a finding in a new folder.
 fn storm(project: &Project, folder: &str) {
-    (0..20_000).for_each(|number| project.write(&format!("src/f{}.js", number % 50), &format!("go({number});\n")));
+    let open = |number| File::options().append(true).create(true).open(project.root.join(format!("src/f{number}.js")));
+    let files: Vec<_> = (0..50).map(|number| open(number).unwrap()).collect();
+    files.iter().cycle().take(20_000).for_each(|mut file| file.write_all(b"go();\n").unwrap());
     project.write(&format!("{folder}/last.js"), "alert(1);\n");
 }
 

@@ -27,8 +27,13 @@ fn pending(project: &Project) -> Vec<String> {
 fn a_write_that_is_killed_or_finds_no_room_leaves_everything_readable() {
     for signal in ["true", "trap '' XFSZ"] {
         let (project, mut stopped) = (with_a_long_decision(), 0);
-        let writers =
-            [&format!("{ADD} NEXT"), "summary --write", "escalate --item 2 --reason why", "check", "verdict --run"];
+        let writers = [
+            &format!("{ADD} NEXT"),
+            "summary --write",
+            "escalate --item 2 --reason why",
+            "check",
+            "verdict --run --yes",
+        ];
         for (blocks, words) in [0, 1, 2, 4].into_iter().flat_map(|blocks| writers.map(|words| (blocks, words))) {
             let before = project.read(CHECKPOINT);
             let output = under(&project, &format!("{signal}; ulimit -f {blocks}"), words);
