@@ -32,7 +32,7 @@ impl Repo {
     /// The project is the nearest folder, from `start` up to the worktree's root, that `is_project` accepts.
     /// `None` outside a worktree.
     pub fn discover(start: &Path, is_project: impl Fn(&Path) -> bool) -> Result<Option<Self>, Error> {
-        let inner = match Repository::discover(start) {
+        let inner = match Repository::open_ext(start, git2::RepositoryOpenFlags::CROSS_FS, [""; 0]) {
             Err(error) if error.code() == ErrorCode::NotFound => return Ok(None),
             found => found?,
         };

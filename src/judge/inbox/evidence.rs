@@ -18,7 +18,7 @@ impl Item {
                 format!("{} that the base had, and no baseline accepts.", count(all.len(), "violation"))
             }
             Subject::Finding(found) => {
-                format!("A {} finding, {}, at {}.", found.finding.severity, found.finding.category, found.place())
+                format!("A {} finding, {}, at {}.", found.finding.severity, found.finding.category.0, found.place())
             }
             Subject::Claim(claim) => match &claim.ran {
                 Some(ran) => {

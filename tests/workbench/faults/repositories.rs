@@ -120,3 +120,10 @@ fn a_read_only_checkout_can_be_read_and_says_why_it_cannot_be_written() {
     );
     assert!(check.0 == 2 && check.1.contains("cannot be written") && check.1.contains("permissions"), "{check:?}");
 }
+
+#[test]
+fn with_its_git_folder_elsewhere() {
+    let project = Project::on_branch(&[RULE, SETTINGS]);
+    project.git("init -q --separate-git-dir ../elsewhere.git");
+    works(&project);
+}
