@@ -171,3 +171,14 @@ proptest! {
         prop_assert_eq!(follower.runs(), [whole]);
     }
 }
+
+#[test]
+fn growth_is_noticed_without_a_file_event() {
+    let home = TempDir::new().unwrap();
+    let mut session = Session::new("one", "/repo", 0);
+    session.prompt("Hello").save(home.path());
+    let mut follower = followed(&Homes::under(home.path()));
+    session.say("Hello again").save(home.path());
+    assert!(follower.refresh(&[]));
+    assert_eq!(follower.runs()[0].events.len(), 2);
+}

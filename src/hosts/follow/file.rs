@@ -5,7 +5,7 @@ use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::checkpoints::Checkpoints;
 use super::discover::Worktree;
@@ -20,6 +20,7 @@ const TAIL: u64 = 1 << 20;
 const OLD_TAIL: u64 = 64 << 10;
 /// How much history one step of catching up reads. An appended line may have to wait for one.
 const STEP: u64 = 2 << 20;
+const LIVELY_FOR: SignedDuration = SignedDuration::from_hours(1);
 
 /// What a follower is for, which decides how much of a file it reads on first sight.
 #[derive(Clone)]
@@ -93,6 +94,12 @@ impl Followed {
         let own = self.path.with_extension("");
         let folders = [self.path.parent().map(Path::to_owned), Some(own.join("subagents")), Some(own)];
         folders.into_iter().flatten().filter(|folder| self.is_wanted && self.run.is_some() && folder.is_dir())
+    }
+
+    /// Only a run that was at work lately is looked at.
+    pub fn has_grown_lately(&self) -> bool {
+        let is_lively = self.run.is_some() && Timestamp::now().duration_since(self.stamp.written) < LIVELY_FOR;
+        is_lively && self.is_wanted && self.path.metadata().is_ok_and(|now| Stamp::of(&now) != self.stamp)
     }
 
     pub fn lacks_history(&self) -> bool {

@@ -9,7 +9,8 @@
 //! 3. While [`has_backlog`](Follower::has_backlog), call [`catch_up`](Follower::catch_up) between refreshes.
 //!    It reads the rest of long transcripts and lists the old ones, some 10 ms at a time.
 //! 4. Call `refresh(&[])` every second or so: a process can die, and a database commit can become
-//!    visible, with no file event. Call `refresh_all` now and then for folders too old to be watched.
+//!    visible, with no file event; macOS may report none for a file that is held open.
+//!    Call `refresh_all` now and then for folders too old to be watched.
 //!
 //! Each of these says whether [`runs`](Follower::runs) changed. A run that did not change keeps its `Arc`.
 
@@ -130,6 +131,8 @@ impl Follower {
         }
         if must_search {
             self.search();
+        } else if changed.is_empty() {
+            self.files.values_mut().filter(|file| file.has_grown_lately()).for_each(|file| file.read(&self.worktree));
         }
         if let Some(path) = &self.homes.opencode {
             self.database.refresh(path, &self.worktree, self.since);
