@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use color_eyre::eyre::Result;
 
 use super::commands::{
@@ -46,7 +46,7 @@ pub struct Global {
     /// Print one JSON object
     #[arg(long, global = true)]
     pub json: bool,
-    /// The workbench's colours: dusk, dawn or terminal
+    /// The workbench's colours for this run, such as dusk, dawn or terminal
     #[arg(long, value_name = "NAME", global = true)]
     pub theme: Option<String>,
 }
@@ -68,7 +68,7 @@ pub enum Command {
     Audit(scans::Arguments),
     /// Record rule violations as accepted debt (a person only)
     Baseline(baseline::Arguments),
-    /// Compare the delivered files with the feature's plan
+    /// Compare the delivered files with the feature's plan, or validate its OpenSpec change
     Drift(scans::DriftArguments),
     /// Find where the change weakens its own checks
     Tamper(scans::TamperArguments),
@@ -124,6 +124,11 @@ pub enum Command {
     Demo(super::demo::Arguments),
     /// The licences of the built-in syntax definitions
     Credits,
+}
+
+/// The whole command line, with its examples.
+pub fn command() -> clap::Command {
+    super::examples::added_to(Arguments::command(), &[])
 }
 
 impl Global {

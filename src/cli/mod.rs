@@ -3,28 +3,37 @@
 mod arguments;
 mod commands;
 mod demo;
+mod examples;
 mod job;
 mod output;
+mod reference;
 mod sarif;
+mod waiting;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::FromArgMatches;
 
 use self::arguments::{Arguments, Command};
 use self::output::Answer;
+pub use self::reference::markdown as reference;
+use self::waiting::Waiting;
 
 pub fn main() -> ExitCode {
     color_eyre::install().ok();
-    let arguments = match Arguments::try_parse() {
-        Ok(arguments) => arguments,
-        Err(usage) => return refuse_usage(&usage),
-    };
+    let arguments =
+        match arguments::command().try_get_matches().and_then(|matches| Arguments::from_arg_matches(&matches)) {
+            Ok(arguments) => arguments,
+            Err(usage) => return refuse_usage(&usage),
+        };
     let global = &arguments.global;
     let answer = match arguments.command {
         None if global.is_interactive() => commands::workbench::run(global, arguments.workbench),
         None => commands::run(Command::Status(Default::default()), global),
-        Some(command) => commands::run(command, global),
+        Some(command) => {
+            let _waiting = Waiting::on(&command);
+            commands::run(command, global)
+        }
     };
     answer.unwrap_or_else(|error| Answer::failure(&command_name(), &format!("{error:#}"))).print(global.json)
 }
@@ -41,6 +50,6 @@ fn refuse_usage(usage: &clap::Error) -> ExitCode {
 
 /// Found even when the rest of the arguments are wrong.
 fn command_name() -> String {
-    let matches = Arguments::command().ignore_errors(true).try_get_matches().ok();
+    let matches = arguments::command().ignore_errors(true).try_get_matches().ok();
     matches.as_ref().and_then(clap::ArgMatches::subcommand_name).unwrap_or("status").to_owned()
 }

@@ -53,6 +53,12 @@ impl Answer {
         Self { text: format!("{}\n", String::from_utf8_lossy(&self.json)), ..self }
     }
 
+    /// A file of our own making, for another program to read.
+    pub fn verbatim(key: &str, text: String) -> Self {
+        let answer = Self::new(false, json!({key: text}));
+        Self { text, ..answer }
+    }
+
     pub fn done(what: &str) -> Self {
         let mut answer = Self::new(false, json!({"done": what}));
         answer.line(&[(GOOD, "✓ "), (PLAIN, what)]);
@@ -75,8 +81,13 @@ impl Answer {
             "transcript" => json!({"commands": [], "verdict": null, "checks": []}),
             "check" => json!({"checks": []}),
             "verify" => json!({"checks": [], "verifiers": []}),
-            "verdict" => json!({"token": null}),
-            "worktrees" => json!({"worktrees": []}),
+            "verdict" => json!({"token": null, "fresh": false}),
+            "evidence" => json!({"aggregate": null, "confidence": null, "stages": null, "grade": null}),
+            "compare" => json!({"comparisons": []}),
+            "doctor" => json!({"healthy": false, "diagnoses": []}),
+            "init" => json!({"offers": [], "files": []}),
+            "signer" => json!({"signers": []}),
+            "worktrees" => json!({"worktrees": [], "overlaps": []}),
             _ => json!({}),
         };
         keys["error"] = Value::from(error);

@@ -24,6 +24,7 @@ mod structure;
 mod support;
 mod terminal;
 mod tier;
+mod transcripts;
 mod verdict;
 mod verifiers;
 mod worktrees;

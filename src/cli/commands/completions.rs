@@ -1,13 +1,19 @@
 //! `signoff completions`
 
-use color_eyre::eyre::{Result, bail};
+use clap_complete::Shell;
+use color_eyre::eyre::Result;
 
-use crate::cli::arguments::Global;
+use crate::cli::arguments::{self, Global};
 use crate::cli::output::Answer;
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// The shell
+    shell: Shell,
+}
 
-pub fn run(_global: &Global, _arguments: Arguments) -> Result<Answer> {
-    bail!("`completions` is not built yet")
+pub fn run(_global: &Global, Arguments { shell }: Arguments) -> Result<Answer> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut arguments::command(), "signoff", &mut script);
+    Ok(Answer::verbatim("script", String::from_utf8(script)?))
 }

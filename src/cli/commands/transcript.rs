@@ -28,7 +28,8 @@ pub struct SearchArguments {
     /// Every word must be there. Quote a phrase twice: '"tests pass"'
     #[arg(required = true)]
     words: Vec<String>,
-    #[arg(long, default_value_t = 50)]
+    /// The most hits to print
+    #[arg(long, value_name = "N", default_value_t = 50)]
     limit: usize,
 }
 
