@@ -94,7 +94,7 @@ impl Engine {
             Ending::Exit(code) => result_in(&text::decode(&output), request).map_err(|cause| {
                 eyre!("`{line}` exited with {code} and {cause}; its output is in {folder}/output.log")
             })?,
-            Ending::TimedOut => bail!("`{line}` was stopped after {seconds} seconds; raise --timeout"),
+            Ending::TimedOut => bail!("`{line}` was stopped after {seconds} s; raise --timeout"),
             Ending::Cancelled => bail!("it was cancelled"),
         };
         let flow =

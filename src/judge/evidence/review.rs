@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use super::{StageReport, Status};
 use crate::base::text::{count, one_line};
+use crate::judge::acceptance;
 use crate::judge::facts::{Change, Facts};
 use crate::judge::review::{Reviewed, reviewed};
 use crate::judge::verifiers::{self, Member, Request, run_of};
 use crate::project::evidence::Evidence;
 use crate::project::records::{Entry, Provenance};
 use crate::project::reports::{Outcome, VerifierReport};
+use crate::project::verdict::{Point, Verdict};
 use crate::project::verification::Verifier;
-use crate::project::verifiers::{Said, VerifierRun};
+use crate::project::verifiers::{Defect, Said, VerifierRun};
 
 const REMEDY: &str = "Mark every changed file reviewed, or run `signoff evidence review` or `signoff verify`.";
 
@@ -84,19 +86,19 @@ fn verdict_of<'a>(facts: &Facts, member: &'a Member) -> Option<(&'a Arc<Entry>, 
     runs.rev().find(|(_, run)| run.seal == seal && has_verdict(run))
 }
 
-/// The titles of the verifiers' blockers that are neither cleared nor let stand.
+/// The titles of the verifiers' blockers that are neither cleared, let stand, nor ruled on in a verdict.
 pub(super) fn open_blockers(facts: &Facts) -> Vec<String> {
-    let mut titles = Vec::new();
-    for member in members(facts).iter().filter(|member| !member.status.is_clear()) {
-        let failed = verdict_of(facts, member).map(|(_, run)| run).filter(|run| run.said == Said::Fail);
-        let mut open: Vec<_> = member.course.open.iter().collect();
-        if open.is_empty() {
-            open.extend(failed.into_iter().flat_map(VerifierRun::blockers));
-        }
-        titles.extend((failed.is_some() && open.is_empty()).then(|| format!("{} says fail", member.label())));
-        titles.extend(open.iter().map(|defect| format!("{}: {}", member.label(), defect.title)));
-    }
-    titles
+    let (members, seal) = (members(facts), facts.seal().unwrap_or_default());
+    let open = if members.is_empty() { Vec::new() } else { verifiers::open_blockers(facts) };
+    let failed = members.iter().filter(|member| member.status == verifiers::Status::Failed).map(Member::label);
+    let unexplained = failed.filter(|label| open.iter().all(|(verifier, _)| verifier != label));
+    let is_ruled_on = |defect: &Defect| {
+        let point = Point { title: defect.title.clone(), evidence: String::new(), route: None, is_disputed: true };
+        acceptance::reason_for(&facts.state, &Verdict::subject_of(&seal, &point)).is_some()
+    };
+    let standing = open.iter().filter(|(_, defect)| !is_ruled_on(defect));
+    let titles = standing.map(|(verifier, defect)| format!("{verifier}: {}", defect.title));
+    titles.chain(unexplained.map(|label| format!("{label} says fail"))).collect()
 }
 
 /// AIOSON's QA report, if it has a verdict, and whether it is fresh.
