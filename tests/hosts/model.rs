@@ -13,8 +13,6 @@ use crate::wire::{self, Reply};
 pub enum Step {
     /// Calls the host's shell tool, whatever it is named.
     Shell(String),
-    /// Calls a tool by its name, with these arguments.
-    Call(String, Value),
     /// Ends the turn with this text.
     Say(String),
     /// HTTP 400, from here on.
@@ -90,7 +88,6 @@ fn next_reply(stage: &mut Stage, request: &Value) -> Option<(Reply, usize)> {
     stage.requests.push(request.clone());
     let reply = match stage.script.pop_front().unwrap_or_else(|| say("The script has ended.")) {
         Step::Shell(command) => wire::shell_call(request, &command),
-        Step::Call(name, arguments) => Reply::Call(name, arguments),
         Step::Say(text) => Reply::Text(text),
         Step::Fail => {
             stage.script.push_front(Step::Fail);
