@@ -4,7 +4,7 @@ use color_eyre::eyre::Result;
 
 use super::action::Action;
 use super::desks::DeskId;
-use super::dialogs::Dialog;
+use super::dialogs::{Dialog, Opens};
 use super::jobs::LongWork;
 use super::pages::Spot;
 use super::views::Tab;
@@ -59,8 +59,8 @@ pub enum Effect {
 }
 
 impl Effect {
-    pub fn open(dialog: impl Dialog + 'static) -> Self {
-        Self::Open(Box::new(dialog))
+    pub fn open(dialog: impl Opens) -> Self {
+        Self::Open(dialog.opened())
     }
 
     pub fn and(self, next: Self) -> Self {

@@ -151,3 +151,13 @@ fn the_mouse_works_tabs_hints_and_dialogs_and_ticks_can_be_filtered() {
     click(&mut screen, "Something else:");
     screen.wait_for("▌Something else:");
 }
+
+#[test]
+fn a_dialog_too_tall_for_the_screen_scrolls_to_its_last_line() {
+    let commands: String = (10..50).map(|number| format!("c{number} = 'echo {number}'\n")).collect();
+    let project = Project::on_branch(&[(".signoff/config/signoff.toml", &format!("[commands]\n{commands}"))]);
+    let mut screen = project.open_sized((80, 24));
+    screen.press("3", "run all").press("R", "$ echo 10").wait_for("↓ 26 more").wait_for("pagedown page down");
+    screen.press("j", "↓ 25 more").press("\x1b[<65;40;10M", "↓ 22 more").press("\x1b[6~\x1b[6~", "$ echo 49");
+    assert!(screen.text().contains("↑ 26 above") && screen.text().contains("Run, and do not ask"));
+}

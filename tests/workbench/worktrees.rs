@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::support::{NO_DIALOGS, Project, SIGNOFF, Terminal, column};
+use crate::support::{NO_DIALOGS, Project, SIGNOFF, Terminal, column, eventually, files_under};
 
 const CHECKPOINT: &str = "decision-checkpoint.json";
 
@@ -198,9 +198,8 @@ fn a_check_runs_in_view_and_ends_with_x_or_with_the_workbench() {
     screen.wait_without("running").press("R", "X stop").wait_until("its start", |_| is_alive());
     assert_eq!((screen.send("q").wait_for_exit(), screen.is_restored()), (0, true));
     // Once killed, it is there until whoever has inherited it takes note.
-    let mut patience = (0..2500).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
-    assert!(patience.any(|_| !is_alive()));
-    assert_eq!(crate::support::files_under(&project.beside("side/.signoff/local/running")), [""; 0].map(PathBuf::from));
+    eventually("its end", || !is_alive());
+    assert_eq!(files_under(&project.beside("side/.signoff/local/running")), [""; 0].map(PathBuf::from));
 }
 
 #[test]

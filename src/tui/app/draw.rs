@@ -2,6 +2,7 @@
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
+use ratatui::widgets::Clear;
 
 use super::{App, Targets};
 use crate::tui::action::Action;
@@ -44,22 +45,26 @@ impl App {
             pane.draw(frame, body, context, theme);
             offered.extend(pane.offered(context));
         }
+        // A dialog learns what it has to offer by being drawn. One that draws its own footer offers nothing.
+        self.dialog.iter_mut().for_each(|open| open.dialog.draw(frame, body, footer, theme));
         let (hints, ends) = match &self.dialog {
             Some(open) => chrome::hints(&open.dialog.offered(), &[], keymap, area.width),
             None => chrome::hints(&offered, &[Action::Palette, Action::Help, Action::Quit], keymap, area.width),
         };
         hints.draw(footer, frame.buffer_mut(), theme);
         self.targets = Targets { tabs: tab_ends, hints: ends, body };
-        if let Some(open) = &mut self.dialog {
-            open.dialog.draw(frame, body, footer, theme);
-            // The header is about another worktree than the one that this answer acts in.
-            if let Some(desk) = self.desks.get(open.desk).filter(|desk| desk.id != self.focus) {
-                let place = say(Role::WarningBadge, format!(" in {} ", desk.name))
-                    .and(Role::Faint, format!("  {}", desk.root.display()));
-                frame.render_widget(ratatui::widgets::Clear, header);
-                frame.buffer_mut().set_style(header, theme.style(Role::Text));
-                place.clipped(width).draw(header, frame.buffer_mut(), theme);
-            }
+        let elsewhere =
+            self.dialog.as_ref().and_then(|open| self.desks.get(open.desk)).filter(|desk| desk.id != self.focus);
+        // The header would be about another worktree than the one that this answer acts in.
+        if let Some(desk) = elsewhere {
+            let place = say(Role::WarningBadge, format!(" in {} ", desk.name));
+            frame.render_widget(Clear, header);
+            frame.buffer_mut().set_style(header, theme.style(Role::Text));
+            place.and(Role::Faint, format!("  {}", desk.root.display())).clipped(width).draw(
+                header,
+                frame.buffer_mut(),
+                theme,
+            );
         }
         self.notice.iter().for_each(|notice| notice.draw(frame, body, theme));
         if self.comforts.preferences.ascii {

@@ -9,6 +9,7 @@ use crate::tui::action::{Action, Group, TABLE};
 use crate::tui::desks::DeskId;
 use crate::tui::dialogs;
 use crate::tui::effect::Effect;
+use crate::tui::pane::WHEEL_LINES;
 use crate::tui::views::Tab;
 
 impl App {
@@ -63,7 +64,10 @@ impl App {
                 self.targets.hints.iter().find(|(end, _)| mouse.column < *end).map(|hint| hint.1)
             }
             Some(open) if is_click => open.dialog.click((mouse.column, mouse.row).into(), self.targets.body),
-            Some(open) => turns.iter().copied().find(|turn| open.dialog.usable().contains(turn)),
+            Some(open) => {
+                let has_scrolled = turns.first().is_some_and(|turn| open.dialog.scroll(turn.lines(0) * WHEEL_LINES));
+                turns.iter().copied().find(|turn| !has_scrolled && open.dialog.usable().contains(turn))
+            }
             None if is_click && mouse.row == 1 => {
                 self.targets.tabs.iter().position(|end| mouse.column < *end).map(|at| Tab::ALL[at].action())
             }

@@ -61,6 +61,11 @@ pub trait Dialog {
         Effect::None
     }
 
+    /// Says whether it has text to scroll. If not, the wheel moves its cursor.
+    fn scroll(&mut self, _lines: isize) -> bool {
+        false
+    }
+
     /// Moves its cursor there, and gives what else the click means.
     fn click(&mut self, _position: Position, _body: Rect) -> Option<Action> {
         None
@@ -81,6 +86,17 @@ pub trait Dialog {
     fn restore(&mut self, _texts: &[String]) {}
 
     fn draw(&mut self, frame: &mut Frame, body: Rect, footer: Rect, theme: &Theme);
+}
+
+/// A dialog, or the description of one.
+pub trait Opens {
+    fn opened(self) -> Box<dyn Dialog>;
+}
+
+impl<T: Dialog + 'static> Opens for T {
+    fn opened(self) -> Box<dyn Dialog> {
+        Box::new(self)
+    }
 }
 
 /// A sheet as wide as a dialog's text.

@@ -25,7 +25,7 @@ use super::views::{Context, Place, View};
 
 /// Narrower than this, the panes are stacked.
 const SIDE_BY_SIDE_WIDTH: u16 = 110;
-const WHEEL_LINES: isize = 3;
+pub const WHEEL_LINES: isize = 3;
 
 /// An item that comes back within this, as after a stash or a save by rename, gets the cursor back.
 const BRIEF_ABSENCE: Duration = Duration::from_secs(5);
