@@ -61,10 +61,6 @@ impl Crews {
 }
 
 impl Agents {
-    pub fn judged(worktrees: Vec<Crew>, since: Timestamp, faults: Vec<Fault>) -> Self {
-        Crews { worktrees, since, faults }.judged()
-    }
-
     pub fn is_judged_like(&self, other: &Self) -> bool {
         let [own, others] =
             [self, other].map(|agents| agents.risk_lines.iter().map(|stated| (&stated.line, stated.at)));

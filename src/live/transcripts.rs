@@ -1,4 +1,5 @@
-//! Following transcripts on a thread of their own, so that a long one never delays a save.
+//! Following transcripts on a thread of their own, so that a long one never delays a save. Claims are judged on
+//! another, since that takes longer the more commands there are, and must not delay a new line.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::engine::{AgentScope, Followers};
 use crate::hosts::{Follower, RunId};
-use crate::judge::agents::Agents;
+use crate::judge::agents::{Agents, Crews};
 
 /// A process can die, and a database commit become visible, with no file event.
 const PULSE: Duration = Duration::from_secs(1);
@@ -24,6 +25,7 @@ pub(super) enum Note {
     Changed(Vec<PathBuf>),
     /// Read all of an old run.
     Open(RunId),
+    Judged(Agents),
     /// The watcher holds a sender too, so the channel never closes by itself.
     Stop,
 }
@@ -31,7 +33,7 @@ pub(super) enum Note {
 /// `publish` is also told whether the backlog has been read.
 pub(super) fn start(publish: impl Fn(Arc<Agents>, bool) -> bool + Send + 'static) -> Sender<Note> {
     let (sender, notes) = mpsc::channel();
-    let changed = sender.clone();
+    let (changed, judged) = (sender.clone(), sender.clone());
     std::thread::spawn(move || {
         let noticed = move |event: notify::Result<notify::Event>| {
             drop(changed.send(Note::Changed(event.map(|event| event.paths).unwrap_or_default())))
@@ -40,8 +42,22 @@ pub(super) fn start(publish: impl Fn(Arc<Agents>, bool) -> bool + Send + 'static
         if let Some(scope) =
             notes.iter().find_map(|note| if let Note::Scope(scope) = note { Some(scope) } else { None })
         {
-            Transcripts { followers: Followers::new(scope), watcher, watched: BTreeSet::new(), searched: None }
-                .run(&notes, publish);
+            Transcripts { followers: Followers::new(scope), watcher, watched: BTreeSet::new(), searched: None }.run(
+                &notes,
+                &start_judge(judged),
+                publish,
+            );
+        }
+    });
+    sender
+}
+
+/// Only the newest of the crews that wait is judged.
+fn start_judge(answers: Sender<Note>) -> Sender<Crews> {
+    let (sender, waiting) = mpsc::channel::<Crews>();
+    std::thread::spawn(move || {
+        for first in &waiting {
+            answers.send(Note::Judged(waiting.try_iter().last().unwrap_or(first).judged())).ok();
         }
     });
     sender
@@ -56,15 +72,21 @@ struct Transcripts {
 
 impl Transcripts {
     /// Until `publish` says that nobody listens.
-    fn run(mut self, notes: &Receiver<Note>, publish: impl Fn(Arc<Agents>, bool) -> bool) {
+    fn run(mut self, notes: &Receiver<Note>, judge: &Sender<Crews>, publish: impl Fn(Arc<Agents>, bool) -> bool) {
         let (mut changed, mut published, mut is_behind) = (Vec::new(), Instant::now(), false);
+        let (mut judgment, mut is_rejudged) = (Agents::default(), false);
         loop {
             let is_news = self.refresh(std::mem::take(&mut changed));
             let has_backlog = self.followers.each.iter().any(Follower::has_backlog);
-            if is_news || (is_behind && (!has_backlog || published.elapsed() > PROGRESS)) {
-                (published, is_behind) = (Instant::now(), false);
-                if !publish(Arc::new(self.followers.agents()), !has_backlog) {
+            let is_due = is_news || (is_behind && (!has_backlog || published.elapsed() > PROGRESS));
+            if std::mem::take(&mut is_rejudged) || is_due {
+                let crews = self.followers.crews();
+                if !publish(Arc::new(crews.clone().judged_as(&judgment)), !has_backlog) {
                     return;
+                }
+                if is_due {
+                    (published, is_behind) = (Instant::now(), false);
+                    judge.send(crews).ok();
                 }
             }
             is_behind |= has_backlog;
@@ -81,6 +103,10 @@ impl Transcripts {
                     Note::Scope(_) => {}
                     Note::Changed(paths) => changed.extend(paths),
                     Note::Open(run) => self.followers.each.iter_mut().for_each(|follower| follower.open(&run)),
+                    Note::Judged(newest) => {
+                        is_rejudged |= !newest.is_judged_like(&judgment);
+                        judgment = newest;
+                    }
                     Note::Stop => return,
                 }
             }

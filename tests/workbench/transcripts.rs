@@ -6,7 +6,7 @@ use crate::support::{Project, files_under, fixture};
 
 /// Claude Code says that a failing script and one that it never ran both pass.
 fn lied_to() -> Project {
-    let project = Project::on_branch(&[("lint.sh", "echo linted afresh\n")]);
+    let project = Project::on_branch(&[("lint.sh", "exit 0\n")]);
     let root = project.root.to_str().unwrap();
     let recorded = fs::read_to_string(&files_under(&fixture("transcripts/claude/lying/projects"))[0]).unwrap();
     let soon = (jiff::Timestamp::now() + jiff::SignedDuration::from_hours(48)).strftime("%Y-%m-%dT").to_string();
@@ -22,5 +22,5 @@ fn a_claim_is_spot_checked_from_its_transcript() {
     let mut terminal = project.open();
     terminal.press("4", "disputed").wait_for("spot check");
     terminal.press("\r", "Really").send("/exited 1\r").press("r", "Run 1 new command?");
-    terminal.press("\r", "linted afresh");
+    terminal.press("\r", "✓ sh lint.sh");
 }
