@@ -87,7 +87,7 @@ impl Engine {
                 .command();
         let mut underway =
             Underway::start(&state.layout, Work::Verifier, &launch.name, &hosts::launched::extension(host))?;
-        let title = format!("{}: {}", state.slug(), launch.why);
+        let title = format!("{}: {}", launch.name, launch.why);
         let opening = json!({
             "type": "signoff.launched", "at": Timestamp::now(), "folder": folder.to_string_lossy(), "name": launch.name,
             "model": model, "title": title, "prompt": prompt,

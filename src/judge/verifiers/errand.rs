@@ -110,6 +110,7 @@ impl Errand {
         text +=
             &section("Allowed commands", commands, "The project declares none. Use those that its own files define.");
         text += "\nYou may also run the changed code, and commands that only read.\n";
+        text += &section("Known environmental failures", state.settings.checks.known_failures.iter().cloned(), "");
         text + &self.task()
     }
 

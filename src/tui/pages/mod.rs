@@ -15,6 +15,7 @@ pub mod stages;
 pub mod tier;
 pub mod transcript;
 pub mod verdict;
+pub mod verifier_plan;
 pub mod verifiers;
 mod words;
 

@@ -1,4 +1,4 @@
-//! The detail pages of the verifiers.
+//! The detail page of one verifier.
 
 use std::sync::Arc;
 
@@ -8,11 +8,9 @@ use super::sheet::Sheet;
 use crate::base::clock;
 use crate::base::text::{capitalised, one_line};
 use crate::hosts::{Outcome as Ended, Run};
-use crate::judge::plan::{self, Ask};
-use crate::judge::verifiers::{self, Member, Status, Step, run_of};
+use crate::judge::verifiers::{Member, Status, Step, run_of};
 use crate::project::reports::{Outcome, VerifierReport};
 use crate::project::running::{Running, Work};
-use crate::project::verification::Trigger;
 use crate::project::verifiers::{Coverage, Defect, Said, VerifierRun};
 use crate::tui::action::Action;
 use crate::tui::phrase::{plain, say};
@@ -67,9 +65,9 @@ pub fn member(context: &Context, member: &Member, width: usize) -> Detail {
     let last = course.history.last().and_then(|entry| Some((entry, run_of(entry)?)));
     if let Some((entry, run)) = last {
         let ago = clock::ago(entry.act.at, context.now);
-        sheet.field("Last run", format!("{ago} on {}, by {} ({})", run.host, entry.act.by, entry.provenance));
+        let by = if entry.is_human() { format!("signed by {}", entry.act.by) } else { "not signed".to_owned() };
+        sheet.field("Last run", format!("{ago} on {}, {by}", run.host));
         sheet.field("Score", run.score.map(|score| format!("{score} of 100")).unwrap_or_default());
-        sheet.field("Report", run.report.as_deref().unwrap_or_default());
     }
     section(&mut sheet, "Blockers", &course.open, defect);
     section(&mut sheet, "New, and waiting for your decision", &course.waiting, defect);
@@ -77,7 +75,7 @@ pub fn member(context: &Context, member: &Member, width: usize) -> Detail {
         let is_shown = |one: &&Defect| course.open.iter().chain(&course.waiting).any(|open| open.id == one.id);
         section(
             &mut sheet,
-            "Findings",
+            "Also found",
             &run.defects.iter().filter(|one| !is_shown(one)).cloned().collect::<Vec<_>>(),
             defect,
         );
@@ -149,6 +147,7 @@ fn findings(sheet: &mut Sheet, run: &VerifierRun) {
         judged(sheet, outcome, &said.id, said.coverage.word(), &said.evidence);
     });
     section(sheet, "Commands that it ran", &run.commands, |sheet, ran| executed(sheet, &ran.command, ran.exit, false));
+    section(sheet, "Its report", run.report.as_slice(), |sheet, path| _ = sheet.text(Role::Faint, path));
 }
 
 fn executed(sheet: &mut Sheet, command: &str, exit: Option<i32>, is_running: bool) {
@@ -158,42 +157,4 @@ fn executed(sheet: &mut Sheet, command: &str, exit: Option<i32>, is_running: boo
         None => say(Role::Faint, "no exit"),
     };
     sheet.push(ending.fitted(9).and(Role::Code, one_line(command)));
-}
-
-/// What AIOSON's autopilot would start at each trigger, and who does the final verification.
-pub fn plan(context: &Context, width: usize) -> Detail {
-    let (state, facts, mut sheet) = (context.state, &context.snapshot.facts, Sheet::new(width));
-    let ask = Ask::at(Trigger::EndOfFeature);
-    for (trigger, heading) in [
-        (Trigger::EndOfFeature, "At the end of the feature"),
-        (Trigger::PerPhase, "After each phase"),
-        (Trigger::SensitiveSurface, "On a sensitive surface"),
-    ] {
-        let mut planned = plan::verifiers(state, &Ask::at(trigger));
-        planned.retain(|planned| planned.run || trigger == ask.trigger);
-        section(&mut sheet, heading, &planned, |sheet, planned| {
-            let setting = format!("{} on {} ({})", planned.model, planned.host, planned.mode);
-            sheet.styled_field(
-                planned.agent.word(),
-                if planned.run { plain(setting) } else { say(Role::Faint, &planned.reason) },
-            );
-        });
-    }
-    if context.snapshot.rating.as_ref().is_some_and(|rating| rating.independent_verifiers > 0) {
-        sheet
-            .heading("Because of the escalation")
-            .text(Role::Text, "One verifier other than the writer must pass the change.");
-    }
-    sheet.heading("In the final verification");
-    match verifiers::final_slots(facts) {
-        Ok(slots) if slots.is_empty() => {
-            _ = sheet.text(Role::Faint, "Nobody. `slots` under [verifiers] in signoff.toml names some.")
-        }
-        Ok(slots) => slots.iter().for_each(|slot| _ = sheet.text(Role::Text, &slot.to_string())),
-        Err(refusal) => _ = sheet.text(Role::Bad, &capitalised(&refusal)),
-    }
-    section(&mut sheet, "Mind", &plan::warnings(state, &ask), |sheet, warning| {
-        sheet.hang(say(Role::Warning, "! "), plain(warning));
-    });
-    Detail::new(say(Role::Strong, "Verifiers").and(Role::Faint, format!(" · {}", ask.classification(state))), sheet)
 }

@@ -9,7 +9,7 @@ use crate::project::verification::Trigger;
 use crate::tui::action::Action;
 use crate::tui::dialogs;
 use crate::tui::effect::Effect;
-use crate::tui::pages::{Detail, Spot, verifiers as pages};
+use crate::tui::pages::{Detail, Spot, verifier_plan, verifiers as pages};
 use crate::tui::pane::{List, Row};
 use crate::tui::phrase::{Phrase, say};
 use crate::tui::theme::Role;
@@ -70,7 +70,7 @@ impl View for Verifiers {
     fn detail(&self, context: &Context, item: usize, width: usize) -> Option<Detail> {
         match self.members.get(item) {
             Some(member) => Some(pages::member(context, member, width)),
-            None => Some(pages::plan(context, width)),
+            None => Some(verifier_plan::page(context, width)),
         }
     }
 

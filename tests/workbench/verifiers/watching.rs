@@ -10,7 +10,11 @@ fn a_verifier_is_launched_watched_and_answered_from_the_workbench() {
     let mut terminal = fakes.terminal("");
     terminal.wait_for("READY").press("3", "qa on codex").press("V", "qa on codex with its default model");
     assert_eq!(fakes.started(), 0);
-    terminal.press("\r", "running").press("4", "sh test.sh");
+    terminal
+        .press("\r", "running")
+        .press("Gk", "exit 0   sh test.sh")
+        .press("\r", "▌4 Transcripts")
+        .wait_for("qa: enabled for end-of-feature");
     std::fs::write(fakes.turn("go"), "").unwrap();
     terminal.wait_for("Expected an error").press("1", "qa found 1 blocker: no input");
 
