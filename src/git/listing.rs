@@ -66,6 +66,11 @@ impl Version {
         Oid::hash_object_ext(git2::ObjectType::Blob, bytes, self.id.object_format()) == Ok(self.id)
     }
 
+    /// The same for text whose line ends were made LF, whichever it has.
+    pub fn holds_text(self, text: &str) -> bool {
+        self.holds(text.as_bytes()) || self.holds(text.replace('\n', "\r\n").as_bytes())
+    }
+
     pub fn is_link(self) -> bool {
         self.mode == LINK
     }

@@ -37,6 +37,8 @@ pub struct Document {
     pub old: Side,
     pub new: Side,
     pub edits: Vec<Edit>,
+    /// The file was not in the version that was asked for, as in the middle of a save.
+    is_doubtful: bool,
 }
 
 /// The document, or why there is nothing to show.
@@ -111,13 +113,12 @@ impl Documents {
         Self { requests, arrivals, to_colour, shelf: RefCell::default() }
     }
 
-    /// A file caught in mid-save reads as missing or empty, though its version may end up the same.
+    /// What was read in the middle of a save must not stand for its version later.
     pub fn forget_doubtful(&self) {
-        let shelf = &mut *self.shelf.borrow_mut();
-        let is_deletion = |wanted: &Wanted| matches!(wanted, Wanted::Diff(change, _) if change.after.is_none());
-        shelf.loaded.retain(|(wanted, loaded)| {
-            loaded.as_ref().is_ok_and(|document| document.new.line_count() > 0 || is_deletion(wanted))
-        });
+        self.shelf
+            .borrow_mut()
+            .loaded
+            .retain(|(_, loaded)| loaded.as_ref().is_ok_and(|document| !document.is_doubtful));
     }
 
     /// `None` while it is on its way; the screen is woken when it has come.
@@ -158,7 +159,9 @@ fn load(reader: &Reader, wanted: &Wanted) -> Loaded {
     };
     let FileDiff { old, new, edits } =
         read.map_err(|fault| format!("The file {}.", fault.cause))?.ok_or("A binary file.")?;
-    Ok(Arc::new(Document { old: Side::new(old), new: Side::new(new), edits }))
+    let (Wanted::Diff(FileChange { after: version, .. }, _) | Wanted::File(_, version)) = wanted;
+    let is_doubtful = version.is_some_and(|version| version.is_file() && !version.holds_text(&new));
+    Ok(Arc::new(Document { old: Side::new(old), new: Side::new(new), edits, is_doubtful }))
 }
 
 fn colour_all(requests: &Receiver<(String, Arc<Document>)>, wake: impl Fn()) {

@@ -69,7 +69,7 @@ fn from_blocked_through_a_fix_and_a_waiver_to_a_handoff_that_ci_trusts() {
     project.commit();
     let mut screen = project.open();
     screen.press("7", "No signed verdict").press("r", "$ sh test.sh").press(ENTER, "Verdict: blocked, by");
-    screen.press("j", "`sh test.sh` exited 1").wait_for("error-analysis");
+    screen.wait_for("human · now").press("j", "`sh test.sh` exited 1").wait_for("error-analysis");
     project.write("src/fee.js", RIGHT);
     screen.wait_for("blocked, stale").press("r", "uncommitted work in src/fee.js");
     project.commit();

@@ -9,7 +9,7 @@ fn the_screens_are_as_recorded() {
         ("inbox", "", "Wrapped orders"),
         ("answer", "\r", "Answer DEC-02"),
         ("changes", "\x032/charge.js\r", "percent = 0"),
-        ("checks", "3jj", "Delivers     CAP-code-charge"),
+        ("checks", "3jjjj", "Delivers     CAP-code-charge"),
         ("transcripts", "4", "AC-code-01"),
         ("findings", "5", "capability_delivery_files_missing"),
         ("summary", "6", "Executive summary"),

@@ -12,6 +12,7 @@ pub struct AcknowledgeArguments {
     /// Your name, if it is not git's user.name
     #[arg(long, alias = "name", value_name = "NAME")]
     by: Option<String>,
+    /// A remark to keep with it
     #[arg(long)]
     note: Option<String>,
 }
@@ -36,6 +37,7 @@ pub fn acknowledge(global: &Global, AcknowledgeArguments { by, note }: Acknowled
 pub struct AcceptArguments {
     /// Enough of the item's title in `status` to single it out, such as tests/cart.test.js:12
     item: String,
+    /// Why it may stand
     #[arg(long)]
     reason: String,
 }

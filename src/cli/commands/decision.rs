@@ -41,6 +41,7 @@ pub struct AddArguments {
     /// Such as DEC-01
     #[arg(long)]
     id: String,
+    /// What the person is to decide
     #[arg(long, allow_hyphen_values = true)]
     question: String,
     /// What is known, and where it was seen
@@ -49,6 +50,7 @@ pub struct AddArguments {
     /// What happens if nobody decides
     #[arg(long, allow_hyphen_values = true)]
     consequence: String,
+    /// The answer that the asker would give
     #[arg(long, allow_hyphen_values = true)]
     recommendation: String,
     /// Such as "one code|stack codes"
@@ -64,6 +66,7 @@ pub struct AddArguments {
 
 #[derive(clap::Args)]
 pub struct ResolveArguments {
+    /// As `decision list` shows it
     #[arg(long)]
     id: String,
     /// The answer. For a gate: `approve`, or with --status rejected, the reason
