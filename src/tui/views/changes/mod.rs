@@ -114,13 +114,20 @@ impl View for Changes {
     fn actions(&self, context: &Context, place: Option<&Place>) -> Vec<Action> {
         use Action::*;
         let Some((place, change)) = place.zip(context.change()) else { return vec![SetBase] };
+        let has_lines = self.files.get(place.item).is_some_and(|file| file.is_text);
         let here: &[_] = match &place.spot {
             _ if !place.is_in_detail => &[],
             Spot::Fold(_) => &[Expand],
             Spot::Comment(_) => &[Comment, DropComment],
             Spot::Elsewhere(..) => &[Follow],
-            spot if tampering_at(change, spot).is_some() => &[Accept, Comment],
-            spot if spot.line().is_some() => &[Comment, Range],
+            spot if tampering_at(change, spot).is_some() => {
+                if has_lines {
+                    &[Accept, Comment]
+                } else {
+                    &[Accept]
+                }
+            }
+            spot if has_lines && spot.line().is_some() => &[Comment, Range],
             _ => &[],
         };
         let of_row: &[_] = match self.files.get(place.item) {
