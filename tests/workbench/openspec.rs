@@ -44,7 +44,10 @@ fn a_valid_change_is_the_feature_and_has_no_gaps() {
     assert_eq!(project.ask("summary --write").0, 0);
     let summary = project.read(".signoff/context/executive-summary-add-tips.md");
     assert!(summary.contains("**CAP-tip-at-checkout** Tip at checkout: The till SHALL offer a tip."), "{summary}");
-    assert!(summary.contains("**AC-tip-at-checkout-1** Card: WHEN paying by card THEN a tip is offered"), "{summary}");
+    assert!(
+        summary.contains("**AC-tip-at-checkout-1** Tip at checkout (Card): WHEN paying by card THEN a tip"),
+        "{summary}"
+    );
     assert_eq!((feature(&project).as_str(), &project.ask("summary").1["state"]), ("add-tips", &"current".into()));
     project.write(&format!("{CHANGE}/specs/till/pay/spec.md"), &format!("## ADDED Requirements\n{TIP}- **AND** more"));
     assert_eq!(project.ask("summary").1["state"], "stale");
@@ -122,6 +125,19 @@ fn archiving_keeps_the_feature_and_what_waits_in_it() {
     project.git("merge -q work");
     project.git("checkout -q -b next");
     assert_eq!(feature(&project), "next");
+}
+
+#[test]
+fn the_verdict_covers_each_requirement_and_an_edited_one_outdates_it() {
+    let project = proposed();
+    project.write(&format!("{CHANGE}/tasks.md"), &TASKS.replace("[ ]", "[x]"));
+    project.write(".gitignore", "openspec/\n");
+    project.commit();
+    let verdict = project.ask("verdict --run").1;
+    assert_eq!((&verdict["token"], &verdict["fresh"]), (&"blocked".into(), &true.into()), "{verdict}");
+    assert!(verdict["coverage"].to_string().contains("Tip at checkout (Card)"), "{verdict}");
+    project.write(&format!("{CHANGE}/specs/till/pay/spec.md"), &format!("## ADDED Requirements\n{TIP}- **AND** more"));
+    assert_eq!(project.ask("verdict").1["fresh"], false);
 }
 
 #[test]

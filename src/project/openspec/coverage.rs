@@ -16,7 +16,10 @@ pub(super) fn tables(deltas: &[(&str, Delta)]) -> Tables {
             let mut spellings = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
             let stem = spellings.find(|stem| taken.insert(stem.clone())).expect("the numbers never end");
             let (id, name) = (Cell(format!("CAP-{stem}")), requirement.name);
-            let scenarios = requirement.scenarios.iter().map(|scenario| sentence(scenario.name, &scenario.steps));
+            let scenarios = requirement
+                .scenarios
+                .iter()
+                .map(|scenario| sentence(&format!("{name} ({})", scenario.name), &scenario.steps));
             let (outcome, behaviors) = match operation {
                 Operation::Removed => {
                     (sentence(&format!("{name} is removed"), &requirement.text), vec![format!("{name} is gone")])
