@@ -24,3 +24,14 @@ fn a_claim_is_spot_checked_from_its_transcript() {
     terminal.press("\r", "Really").send("/exited 1\r").press("r", "Run 1 new command?");
     terminal.press("\r", "✓ sh lint.sh");
 }
+
+#[test]
+fn a_replaced_transcript_shows_its_new_text() {
+    let project = lied_to();
+    let mut terminal = project.open();
+    terminal.press("4", "negative numbers");
+    let path = files_under(&project.home.join(".claude/projects")).remove(0);
+    fs::write(project.beside("new"), fs::read_to_string(&path).unwrap().replace("negative", "positive")).unwrap();
+    fs::rename(project.beside("new"), path).unwrap();
+    terminal.wait_for("positive numbers");
+}

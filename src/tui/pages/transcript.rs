@@ -21,6 +21,8 @@ const LONGEST_MARKDOWN: usize = 256 << 10;
 
 /// An unfolded event's lines.
 pub struct Unfolded {
+    /// As it was then. A call goes on, and a replaced transcript gives its ids to other events.
+    pub event: Event,
     lines: Vec<Phrase>,
     /// Where in `lines` a call's output begins.
     output_starts: usize,
@@ -104,7 +106,7 @@ impl Unfolded {
                     .gap();
             }
         }
-        Self { lines: sheet.lines, output_starts, claims: placed }
+        Self { event: event.clone(), lines: sheet.lines, output_starts, claims: placed }
     }
 
     /// Of the claim that is shown on this line, counted from 1. Above them all, of the first.

@@ -27,8 +27,8 @@ enum Entry {
     Run(RunId),
 }
 
-/// What an unfolded event's lines depend on: its run and id, the width, and how far the run and the call had got.
-type Rendering = (RunId, EventId, usize, bool, Option<String>);
+/// What an unfolded event's lines depend on: its run and id, the width, and whether all of the run had been read.
+type Rendering = (RunId, EventId, usize, bool);
 
 #[derive(Default)]
 pub struct Transcripts {
@@ -75,15 +75,7 @@ impl Transcripts {
         let aimed = aim.map(|(event, _)| run.events.position(event).min(run.events.len().saturating_sub(1)));
         let (chosen, known, mut kept) = (self.chosen.get(&run.id), self.rendered.take(), HashMap::new());
         let page = TranscriptPage::new(run.clone(), |at, event: &Event| {
-            let key = || {
-                (
-                    run.id.clone(),
-                    event.id,
-                    width,
-                    run.coverage == Coverage::Whole,
-                    event.call().map(|call| format!("{:?}", call.outcome)),
-                )
-            };
+            let key = || (run.id.clone(), event.id, width, run.coverage == Coverage::Whole);
             let is_message = matches!(event.kind, Kind::Reply(_)) || (event.call().is_none() && event.body.is_whole());
             let is_running =
                 event.call().is_some_and(|call| call.outcome == Outcome::Pending && !call.output.preview().is_empty());
@@ -95,7 +87,7 @@ impl Transcripts {
                 .then(|| {
                     let unfolded = known
                         .get(&key())
-                        .filter(|_| !is_running)
+                        .filter(|unfolded| unfolded.event == *event)
                         .cloned()
                         .unwrap_or_else(|| Rc::new(Unfolded::of(run, crew, event, width)));
                     kept.insert(key(), Rc::clone(&unfolded));
@@ -213,7 +205,11 @@ impl View for Transcripts {
 }
 
 fn name(run: &Run) -> &str {
-    run.agent.as_deref().filter(|_| run.parent.is_some() || run.title.is_empty()).unwrap_or(&run.title)
+    run.agent.as_deref().filter(|_| run.parent.is_some() || run.title.is_empty()).unwrap_or(if run.title.is_empty() {
+        "Untitled run"
+    } else {
+        &run.title
+    })
 }
 
 /// The run, and under it a line that the cursor skips.
