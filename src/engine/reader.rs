@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::base::fault::Fault;
 use crate::base::{files, text};
-use crate::git::{Edit, FileChange, Repo, line_edits};
+use crate::git::{Edit, FileChange, Repo, Version, line_edits};
 
 /// Both sides of a changed text file. A side that does not exist is empty.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,8 @@ pub struct FileDiff {
     pub old: String,
     pub new: String,
     pub edits: Vec<Edit>,
+    /// The file was not in the version that was asked for, as in the middle of a save.
+    pub is_doubtful: bool,
 }
 
 /// Line ends are made alike, since git may store a file with others than the disk has.
@@ -36,19 +38,39 @@ impl Reader {
             let old =
                 copy.map(files::read).or_else(|| change.before.map(|version| contents.stored(version))).transpose()?;
             let new = change.after.map(|version| contents.on_disk(&change.path, version)).transpose()?;
-            io::Result::Ok(plain_text(&old.unwrap_or_default()).zip(plain_text(&new.unwrap_or_default())))
+            let new = new.unwrap_or_default();
+            let texts = plain_text(&old.unwrap_or_default()).zip(plain_text(&new));
+            let is_doubtful = is_other_than(change.after, &new);
+            io::Result::Ok(texts.map(|(old, new)| FileDiff { edits: line_edits(&old, &new), old, new, is_doubtful }))
         };
-        let texts = read().map_err(|error| Fault::unreadable(change.path.text(), error))?;
-        Ok(texts.map(|(old, new)| FileDiff { edits: line_edits(&old, &new), old, new }))
+        read().map_err(|error| Fault::unreadable(change.path.text(), error))
     }
 
-    /// A project file as it is now. Paths come from other people's files, so one that leads outside is refused.
+    /// A project file alone, which should be in this version. `None` for a binary file.
+    pub fn file(&self, path: &str, version: Option<Version>) -> Result<Option<FileDiff>, Fault> {
+        let bytes = self.bytes(path)?;
+        Ok(plain_text(&bytes).map(|new| FileDiff {
+            new,
+            is_doubtful: is_other_than(version, &bytes),
+            ..FileDiff::default()
+        }))
+    }
+
     pub fn text(&self, path: &str) -> Result<Option<String>, Fault> {
+        self.bytes(path).map(|bytes| plain_text(&bytes))
+    }
+
+    /// Paths come from other people's files, so one that leads outside the project is refused.
+    fn bytes(&self, path: &str) -> Result<Vec<u8>, Fault> {
         let root = self.0.root();
         let read = root.join(path).canonicalize().and_then(|real| match real.starts_with(root) {
             true => files::read(&real),
             false => Err(io::Error::other("it is outside the project")),
         });
-        read.map(|bytes| plain_text(&bytes)).map_err(|error| Fault::unreadable(path, error))
+        read.map_err(|error| Fault::unreadable(path, error))
     }
+}
+
+fn is_other_than(version: Option<Version>, bytes: &[u8]) -> bool {
+    version.is_some_and(|version| version.is_file() && !version.is_on_disk_as(bytes))
 }

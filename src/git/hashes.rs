@@ -55,7 +55,7 @@ pub(super) fn of_lfs_pointer(path: &Path, format: ObjectFormat) -> io::Result<Op
     Oid::hash_object_ext(ObjectType::Blob, pointer.as_bytes(), format).map(Some).map_err(io::Error::other)
 }
 
-fn with_lf(bytes: &[u8]) -> Option<Vec<u8>> {
+pub(super) fn with_lf(bytes: &[u8]) -> Option<Vec<u8>> {
     memchr::memmem::find(bytes, b"\r\n").filter(|_| !bytes.contains(&0))?;
     let kept = bytes.iter().enumerate().filter(|(at, _)| !bytes[*at..].starts_with(b"\r\n"));
     Some(kept.map(|(_, byte)| *byte).collect())

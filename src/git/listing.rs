@@ -66,9 +66,9 @@ impl Version {
         Oid::hash_object_ext(git2::ObjectType::Blob, bytes, self.id.object_format()) == Ok(self.id)
     }
 
-    /// The same for text whose line ends were made LF, whichever it has.
-    pub fn holds_text(self, text: &str) -> bool {
-        self.holds(text.as_bytes()) || self.holds(text.replace('\n', "\r\n").as_bytes())
+    /// The same for a file on disk, whose CRLF git may store as LF.
+    pub fn is_on_disk_as(self, bytes: &[u8]) -> bool {
+        self.holds(bytes) || super::hashes::with_lf(bytes).is_some_and(|stored| self.holds(&stored))
     }
 
     pub fn is_link(self) -> bool {

@@ -37,7 +37,6 @@ pub struct Document {
     pub old: Side,
     pub new: Side,
     pub edits: Vec<Edit>,
-    /// The file was not in the version that was asked for, as in the middle of a save.
     is_doubtful: bool,
 }
 
@@ -115,10 +114,9 @@ impl Documents {
 
     /// What was read in the middle of a save must not stand for its version later.
     pub fn forget_doubtful(&self) {
-        self.shelf
-            .borrow_mut()
-            .loaded
-            .retain(|(_, loaded)| loaded.as_ref().is_ok_and(|document| !document.is_doubtful));
+        let Shelf { loaded, being_coloured, .. } = &mut *self.shelf.borrow_mut();
+        loaded.retain(|(_, loaded)| loaded.as_ref().is_ok_and(|document| !document.is_doubtful));
+        being_coloured.take_if(|wanted| loaded.iter().all(|(kept, _)| kept != wanted));
     }
 
     /// `None` while it is on its way; the screen is woken when it has come.
@@ -155,12 +153,10 @@ fn newest<T>(requests: &Receiver<T>) -> Option<T> {
 fn load(reader: &Reader, wanted: &Wanted) -> Loaded {
     let read = match wanted {
         Wanted::Diff(change, copy) => reader.diff(change, copy.as_deref()),
-        Wanted::File(path, _) => reader.text(path).map(|text| text.map(|new| FileDiff { new, ..FileDiff::default() })),
+        Wanted::File(path, version) => reader.file(path, *version),
     };
-    let FileDiff { old, new, edits } =
+    let FileDiff { old, new, edits, is_doubtful } =
         read.map_err(|fault| format!("The file {}.", fault.cause))?.ok_or("A binary file.")?;
-    let (Wanted::Diff(FileChange { after: version, .. }, _) | Wanted::File(_, version)) = wanted;
-    let is_doubtful = version.is_some_and(|version| version.is_file() && !version.holds_text(&new));
     Ok(Arc::new(Document { old: Side::new(old), new: Side::new(new), edits, is_doubtful }))
 }
 
