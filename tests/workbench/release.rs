@@ -77,7 +77,11 @@ fn from_blocked_through_a_fix_and_a_waiver_to_a_handoff_that_ci_trusts() {
     screen.press("w", "Waive").send("No audience yet").press(ENTER, "is waived for this change");
     screen.press("r", "Verdict: accepted").wait_for("Ready to ship").wait_without("NOT READY");
     assert_eq!(in_ci(&project), 1);
-    screen.press("o", "You sign for exactly this change").press(ENTER, "Signed off by Robin").send("q");
+    screen
+        .press("o", "You sign for exactly this change")
+        .press(ENTER, "Signed off. Commit it")
+        .wait_for("Signed off by Robin")
+        .send("q");
     assert_eq!(screen.wait_for_exit(), 0);
     project.commit();
     assert_eq!((in_ci(&project), project.blockers("release")), (0, vec![]));
