@@ -145,24 +145,29 @@ fn overreach(event: &Event, call: &Call) -> Vec<(AlarmKind, String)> {
     found
 }
 
-/// The operands, without the values of `-C` and `-c`, which may come before the subcommand.
+/// The operands, without the values of options that may come before the subcommand.
 fn subcommand(step: &Step) -> Vec<&str> {
     let previous = std::iter::once("").chain(step.arguments.iter().map(String::as_str));
-    let own = step
-        .arguments
-        .iter()
-        .zip(previous)
-        .filter(|(word, previous)| !word.starts_with('-') && !matches!(*previous, "-C" | "-c"));
+    let own = step.arguments.iter().zip(previous).filter(|(word, previous)| {
+        !word.starts_with('-') && !matches!(*previous, "-C" | "-c" | "--feature" | "--base")
+    });
     own.map(|(word, _)| word.as_str()).collect()
 }
 
 fn human_act(step: &Step) -> Option<String> {
-    let has = |flag: &str| step.arguments.iter().any(|word| word == flag);
+    let has = |flag: &str| step.arguments.iter().any(|word| word.split('=').next() == Some(flag));
     let program = step.program.split(['@', '.']).next()?;
     let act = match (program, subcommand(step).as_slice()) {
         _ if has("--help") || has("-h") => return None,
         ("signoff", ["decision", "resolve", ..]) => "decision resolve",
-        ("signoff", [act @ ("acknowledge" | "baseline" | "confirm" | "waive" | "handoff" | "accept"), ..])
+        ("signoff", ["evidence", "review", ..]) => "evidence review",
+        ("signoff", ["evidence", "respond", ..]) => "evidence respond",
+        ("signoff", ["evidence", "add", ..]) if has("--vouch") => "evidence add --vouch",
+        ("signoff", ["signer", "add", ..]) => "signer add",
+        ("signoff", ["worktrees", "clean", ..]) => "worktrees clean",
+        ("signoff", ["check", ..]) if has("--approve") => "check --approve",
+        ("signoff", ["compare", ..]) if has("--prefer") => "compare --prefer",
+        ("signoff", [act @ ("base" | "acknowledge" | "baseline" | "confirm" | "waive" | "handoff" | "accept"), ..])
         | ("aioson", [act @ ("decision:resolve" | "feature:acknowledge" | "harness:approve" | "harness:reject"), ..]) => {
             act
         }

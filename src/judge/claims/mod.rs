@@ -32,7 +32,7 @@ use self::ledger::Ledger;
 use self::said::Said;
 use self::weigh::Case;
 use crate::hosts::report::CheckResult;
-use crate::hosts::{Event, EventId, Kind, Notice, Run, RunId};
+use crate::hosts::{Event, EventId, GAP, Kind, Notice, Run, RunId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -106,7 +106,8 @@ impl Claim {
 
     /// What would test it. "Tests pass" names no command, so there it is the one that it was judged by.
     pub fn command_to_rerun(&self) -> Option<&str> {
-        self.command.as_deref().or(self.ran.as_ref().map(|ran| ran.command.as_str()))
+        let ran = self.ran.as_ref().map(|ran| ran.command.as_str());
+        self.command.as_deref().or(ran.filter(|command| !command.contains(GAP)))
     }
 
     /// Such as "`npm test` PASS, but it exited 1".
