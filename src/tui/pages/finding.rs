@@ -58,6 +58,7 @@ fn origin(context: &Context, found: &Standing) -> String {
         .unwrap_or_default();
     match found.finding.owner {
         Some(stage) => format!("a gap that the {stage} stage must fix"),
+        None if found.finding.category.0.starts_with("openspec_") => "held to OpenSpec's format".to_owned(),
         None if found.finding.scan == Scan::Drift => {
             format!("measured against {}", context.state.feature.spec.plan.path)
         }
