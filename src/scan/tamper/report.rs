@@ -91,7 +91,11 @@ impl<'a> Reporter<'a> {
         let suspects = &mut self.report.suspects;
         let searched = if self.raised.len() < Self::PLACED { &self.edited[..] } else { &[] };
         let index = *self.raised.entry(token.to_owned()).or_insert_with(|| {
-            let place = searched.iter().find(|(_, text)| text.contains(near)).or(self.edited.first());
+            let hyphenated = near.replace('_', "-");
+            let place = searched
+                .iter()
+                .find(|(_, text)| text.contains(near) || text.contains(&hyphenated))
+                .or(self.edited.first());
             let finding = finding(self.category, self.path, place.map_or(1, |(line, _)| *line), token, message);
             suspects.push(Suspect { finding, excuses: Vec::new() });
             suspects.len() - 1
