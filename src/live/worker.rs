@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::watch::Watch;
-use super::{Message, Reach, Snapshot, transcripts};
+use super::{Job, Message, Reach, Snapshot, transcripts};
 use crate::engine::{Dirty, Engine};
 use crate::git::RawPath;
 use crate::judge::facts::Facts;
@@ -91,13 +91,17 @@ impl Worker {
         let (limit, mut dirty) = (Instant::now() + GATHER_LIMIT, Dirty::default());
         let more =
             std::iter::from_fn(|| (Instant::now() < limit).then(|| self.messages.recv_timeout(QUIET).ok()).flatten());
-        let (mut jobs, mut agents) = (Vec::new(), None);
+        let (mut jobs, mut agents) = (Vec::<Job>::new(), None);
         for message in std::iter::once(first).chain(more) {
             match message {
                 Message::Noticed(event) => self.watch.iter_mut().for_each(|watch| watch.sort(&event, &mut dirty)),
                 Message::Agents(newest) => agents = Some(newest),
                 Message::Run(job) => jobs.push(job),
-                Message::Stop => return ControlFlow::Break(()),
+                Message::Stop => {
+                    // Whoever asked is still waiting for an answer.
+                    jobs.into_iter().for_each(|job| job(&mut self.engine)());
+                    return ControlFlow::Break(());
+                }
             }
         }
         let is_dirty = dirty.outside || !dirty.paths.is_empty();

@@ -45,7 +45,7 @@ impl Jobs {
         let cancel = job.cancel.clone();
         let thread = std::thread::spawn(move || {
             let reply = Engine::open(options).and_then(|mut engine| work(&mut engine, &job));
-            news.send(News::Reply(desk, ticket, reply)).ok();
+            news.send(News::Ended(desk, ticket, reply)).ok();
         });
         self.0.push(Started { ticket, desk, since: Timestamp::now(), step: "working".to_owned(), cancel, thread });
     }

@@ -52,6 +52,8 @@ enum News {
     /// To the work with this ticket.
     Reply(DeskId, u64, Result<Reply>),
     Step(u64, String),
+    /// A job has ended. Its reply waits for the snapshot that shows what it did.
+    Ended(DeskId, u64, Result<Reply>),
     Documents,
     /// Long work, with what opens its engine.
     Ready(DeskId, Box<crate::engine::Options>, jobs::LongWork),

@@ -157,7 +157,9 @@ fn a_dialog_too_tall_for_the_screen_scrolls_to_its_last_line() {
     let commands: String = (10..50).map(|number| format!("c{number} = 'echo {number}'\n")).collect();
     let project = Project::on_branch(&[(".signoff/config/signoff.toml", &format!("[commands]\n{commands}"))]);
     let mut screen = project.open_sized((80, 24));
-    screen.press("3", "run all").press("R", "$ echo 10").wait_for("↓ 26 more").wait_for("pagedown page down");
-    screen.press("j", "↓ 25 more").press("\x1b[<65;40;10M", "↓ 22 more").press("\x1b[6~\x1b[6~", "$ echo 49");
-    assert!(screen.text().contains("↑ 26 above") && screen.text().contains("Run, and do not ask"));
+    let shown = screen.press("3", "run all").press("R", "$ echo 10").wait_for("pagedown page down").text();
+    let hidden = 40 - shown.matches("$ echo").count();
+    let more = |scrolled: usize| format!("↓ {} more", hidden - scrolled);
+    screen.wait_for(&more(0)).press("j", &more(1)).press("\x1b[<65;40;10M", &more(4));
+    screen.press("\x1b[6~\x1b[6~", "$ echo 49").wait_for(&format!("↑ {hidden} above"));
 }

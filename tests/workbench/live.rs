@@ -179,3 +179,12 @@ fn work_that_only_reads_publishes_nothing() {
     );
     assert!(measured_during(|engine| engine.show_whole_tree(true)).last().unwrap().is_whole_tree);
 }
+
+#[test]
+fn work_that_was_asked_for_is_answered_even_as_the_engine_stops() {
+    let (project, (sender, answers)) = (Project::on_branch(&[]), mpsc::channel());
+    let live = Live::start(engine(&project), drop).unwrap();
+    live.run(|engine| engine.state().slug().to_string(), move |slug| sender.send(slug).unwrap());
+    drop(live);
+    assert_eq!(answers.recv().unwrap(), "work");
+}

@@ -3,6 +3,7 @@
 use color_eyre::eyre::Result;
 
 use super::App;
+use crate::engine::Dirty;
 use crate::live::roster::Roster;
 use crate::tui::chrome::Notice;
 use crate::tui::desks::DeskId;
@@ -23,6 +24,13 @@ impl App {
                 self.jobs.start(desk, ticket, *options, work, self.news.clone());
             }
             News::Step(ticket, step) => self.jobs.note(ticket, step),
+            News::Ended(at, ticket, reply) => match (self.desks.get(at), self.news.clone()) {
+                (Some(desk), news) => desk.live.run(
+                    |engine| engine.invalidate(Dirty { paths: Vec::new(), outside: true }),
+                    move |()| drop(news.send(News::Reply(at, ticket, reply))),
+                ),
+                (None, _) => self.take_reply(at, ticket, reply),
+            },
             News::Documents => self.panes.0.values_mut().for_each(Pane::invalidate_detail),
             News::Found(found) => {
                 self.dialog.iter_mut().zip([found]).for_each(|(open, found)| open.dialog.receive(found))
