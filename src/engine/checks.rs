@@ -3,14 +3,13 @@
 use std::process::Command;
 use std::time::Instant;
 
-use color_eyre::eyre::{Result, WrapErr, bail, ensure, eyre};
+use color_eyre::eyre::{Result, WrapErr, eyre};
 
 use super::{Engine, Job, Person, Progress};
 use crate::base::text::listed;
 use crate::base::{files, text};
-use crate::git::RawPath;
 use crate::judge::checks::{self, Check, Selection};
-use crate::judge::facts::{Facts, State};
+use crate::judge::facts::State;
 use crate::project::checks::{CheckRun, Ending, Purpose};
 use crate::project::marks;
 use crate::project::records::{Deed, Entry};
@@ -110,33 +109,6 @@ impl Engine {
         self.wrote(&state.layout);
         Ok(format!("Approved: {}", listed(commands)))
     }
-
-    /// Adds to `.gitignore` the untracked files that changed while a void check ran.
-    pub fn ignore_written(&mut self, paths: &[String]) -> Result<String> {
-        let (Facts { state, .. }, change) = self.measured()?;
-        ensure!(!paths.is_empty(), "no check is void, so there is nothing to ignore");
-        let (tracked, untracked): (Vec<_>, Vec<_>) =
-            paths.iter().partition(|path| change.listing.is_tracked(&RawPath::new(path)));
-        if untracked.is_empty() {
-            bail!(
-                "git tracks {}, so it cannot be ignored; `git rm --cached` it, or keep the check from writing it",
-                listed(&tracked)
-            );
-        }
-        let lines: Vec<_> = untracked.iter().map(|path| ignore_line(path)).collect();
-        state.layout.writer()?.update(".gitignore", |text| {
-            let text = text.unwrap_or_default();
-            let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
-            let new = lines.iter().filter(|line| !text.lines().any(|old| old == *line));
-            let new: String = new.map(|line| format!("{line}{ending}")).collect();
-            let gap = if text.is_empty() || text.ends_with('\n') { "" } else { ending };
-            Ok((!new.is_empty()).then(|| format!("{text}{gap}{new}")))
-        })?;
-        self.measured_afresh()?;
-        let rest =
-            if tracked.is_empty() { String::new() } else { format!(" Git tracks {}, which stays.", listed(&tracked)) };
-        Ok(format!("Added {} to .gitignore; run the check again.{rest}", listed(&untracked)))
-    }
 }
 
 /// A config that cannot be read declares nothing, which must not read as "nothing to run".
@@ -176,11 +148,4 @@ fn execute(check: &Check, state: &State, underway: &mut Underway, job: &Job, run
         run.failures = failures::named_in(&text::decode(&files::read(&layout.root.join(log)).unwrap_or_default()));
     }
     Ok(())
-}
-
-/// Matches exactly this path.
-fn ignore_line(path: &str) -> String {
-    let escaped =
-        |c: char| if "\\*?[ ".contains(c) { format!("\\{c}") } else { c.to_string().replace(['\n', '\r'], "?") };
-    format!("/{}", path.chars().map(escaped).collect::<String>())
 }

@@ -75,7 +75,7 @@ impl Engine {
     }
 
     fn clearance_here(&mut self, phase: Option<u32>, merges: Vec<StageBranch>) -> Result<Clearance> {
-        let (facts, change) = self.read_agents().measured()?;
+        let (facts, change) = self.read_own_agents().measured()?;
         let state = &facts.state;
         require_readable(state)?;
         ensure!(state.head.merging.is_none(), "a merge is under way; commit it, or `git merge --abort`");

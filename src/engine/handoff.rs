@@ -41,7 +41,7 @@ impl Engine {
     /// Refused while the release gate is blocked.
     pub fn propose_handoff(&mut self) -> Result<Handed> {
         self.measured_afresh()?;
-        let (facts, change) = self.read_agents().measured()?;
+        let (facts, change) = self.read_own_agents().measured()?;
         let (state, blockers) = (&facts.state, gate::blockers(&facts, &inbox::items(&facts), Stage::Release));
         let titles: Vec<_> = blockers.iter().map(|item| &item.title).collect();
         ensure!(titles.is_empty(), "release has {}: {}", count(titles.len(), "blocker"), listed(&titles));

@@ -30,6 +30,7 @@ mod touched;
 mod verdict;
 pub mod verify;
 pub mod worktrees;
+mod written;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -186,7 +187,10 @@ impl Engine {
 
     pub fn invalidate(&mut self, dirty: Dirty) {
         let is_state_path = |path: &RawPath| {
-            *path == RawPath::default() || is_state(&path.text()) || crate::project::openspec::holds(&path.text())
+            let path = path.text();
+            // A log grows many times a second, and is read only where it is shown.
+            let is_log = path.split_once('/').is_some_and(|(_, inner)| inner.starts_with("local/logs/"));
+            path.is_empty() || (is_state(&path) && !is_log) || crate::project::openspec::holds(&path)
         };
         if dirty.outside || dirty.paths.iter().any(is_state_path) {
             self.state = None;

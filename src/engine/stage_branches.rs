@@ -44,6 +44,7 @@ impl Engine {
 
     /// Merges exactly what was confirmed. On a conflict everything stays as it was.
     pub fn merge_stages(&mut self, confirmed: &[StageBranch]) -> Result<String> {
+        self.measured_afresh()?;
         if self.clearance(None)?.merges != confirmed {
             bail!("the stage branches moved while you were reading; nothing was merged");
         }

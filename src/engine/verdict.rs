@@ -35,15 +35,18 @@ pub fn report_path(layout: &Layout, entry: &Entry) -> String {
 impl Engine {
     /// `seen` is what the person confirmed. It is refused if the gate would now clear anything else.
     pub fn run_verdict(&mut self, seen: &Clearance, job: &Job) -> Result<Standing> {
+        self.measured_afresh()?;
         let now = self.clearance(seen.phase)?;
+        let commands =
+            |cleared: &Clearance| cleared.checks.iter().map(|check| check.command.clone()).collect::<Vec<_>>();
         let names: Vec<_> = now.merges.iter().map(|stage| &stage.branch.name).collect();
         ensure!(names.is_empty(), "{} must be merged first; add --merge", listed(&names));
         ensure!(
-            now.seal == seen.seal && now.launches == seen.launches,
+            now.seal == seen.seal && now.launches == seen.launches && commands(&now) == commands(seen),
             "the change moved while you were reading; run it again"
         );
         match &now.elsewhere {
-            Some(root) => self.in_worktree(root)?.read_agents().verify_target(&now, job),
+            Some(root) => self.in_worktree(root)?.read_own_agents().verify_target(&now, job),
             None => self.verify_target(&now, job),
         }
     }
@@ -64,7 +67,7 @@ impl Engine {
         job.step("the added surface")?;
         let surface = self.added_surface(&change)?;
         self.measured_afresh()?;
-        let facts = self.read_agents().require_unmoved(&start, &change, cleared)?;
+        let facts = self.read_own_agents().require_unmoved(&start, &change, cleared)?;
         let target = verdict::target(&start, &change, cleared.phase);
         let verdict =
             redacted(&verdict::conclude(&facts, Gathered { seal: cleared.seal.clone(), target, ran, panel, surface }))?;

@@ -37,7 +37,7 @@ actions! {
         Defer "d" "defer" "Defer the decision";
         Reject "x" "reject" "Reject the decision or gate";
         Reopen "x" "reopen" "Reopen decisions answered outside signoff";
-        Accept "a" "accept" "Let a tamper finding or claim stand";
+        Accept "a" "accept" "Let the item stand, with a reason";
         Escalate "shift-e" "escalate" "Raise the tier to high";
         Baseline "b" "baseline" "Record rule violations as accepted debt";
         WriteSummary "w" "write" "Write the owner summary";

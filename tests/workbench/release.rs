@@ -228,6 +228,14 @@ fn a_forged_or_copied_check_or_verdict_clears_nothing() {
 }
 
 #[test]
+fn withdrawing_a_waiver_closes_release_again() {
+    let project = finished();
+    assert_eq!((verdict_of(&project), project.blockers("release")), ("accepted".into(), vec![]));
+    assert_eq!(project.as_person("waive audience --withdraw").0, 0);
+    assert!(!is_released(&project));
+}
+
+#[test]
 fn an_agents_verdict_is_not_signed() {
     let project = finished();
     project.as_person("evidence review");
@@ -292,7 +300,8 @@ fn a_report_from_elsewhere_is_imported_and_clears_nothing() {
     let report = project.read(project.ask("verdict").1["report"].as_str().unwrap());
     let other = finished();
     fs::write(other.beside("report.md"), format!("\u{feff}{}", report.replace('\n', "\r\n"))).unwrap();
-    let (_, answer) = other.ask("verdict --import ../report.md");
+    let (code, answer) = other.ask("verdict --import ../report.md");
+    assert_eq!(code, 1);
     assert_eq!([&answer["token"], &answer["provenance"]], ["accepted", "imported"]);
     assert!(
         column(&other.ask("gate --stage release").1["blockers"], "title").contains(&"No signed verdict".to_owned())

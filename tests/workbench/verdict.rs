@@ -82,6 +82,11 @@ fn a_denied_command_is_never_run_and_its_fresh_record_is_used() {
     project.write(PLAN_PATH, &PLAN.replace("grep -q fee src/bill.js", "touch ../migrated"));
     project.commit();
     assert_eq!(verdict_of(&project), "conditional-accept");
+    assert!(project.blockers("release").contains(&"check".to_owned()));
+    assert_eq!(
+        (project.as_person("accept migrated --reason 'it ran on staging'").0, project.blockers("release")),
+        (0, vec![])
+    );
     assert_eq!(project.as_person("check --approve 'touch ../migrated'").0, 0);
     assert!(verdict_of(&project) == "conditional-accept" && !project.beside("migrated").exists());
     assert_eq!(project.as_person("check").0, 0);
@@ -151,8 +156,10 @@ fn release_answers_for_another_feature_that_the_change_touches() {
             .0,
         0
     );
+    let rejected = r#"{"id": "publish-1", "theme": "publish", "status": "rejected", "reason": "not yet"}"#;
+    project.write(".signoff/plans/other/gates/publish-1.json", rejected);
     let titles = column(&project.ask("--feature work gate --stage release").1["blockers"], "title");
-    for title in ["other: q", "other: qa says fail", "`exit 4` has not been run"] {
+    for title in ["other: q", "Publish was rejected: not yet", "other: qa says fail", "`exit 4` has not been run"] {
         assert!(titles.contains(&title.to_owned()), "{titles:?}");
     }
 }

@@ -20,7 +20,7 @@ pub fn run(global: &Global, Arguments { stage }: &Arguments) -> Result<Answer> {
     let mut engine = global.open()?;
     // No transcript can close the other gates, and `dev` is asked each time an agent stops.
     if matches!(stage, Stage::Qa | Stage::Release) {
-        engine.read_agents();
+        engine.read_own_agents();
     }
     let facts = engine.facts();
     let (state, inbox) = (&facts.state, inbox::items(&facts));

@@ -14,7 +14,7 @@ pub struct Arguments {}
 
 pub fn run(global: &Global, _: Arguments) -> Result<Answer> {
     let (person, mut engine) = (Person::present()?, global.open()?);
-    let facts = engine.read_agents().facts();
+    let facts = engine.read_own_agents().facts();
     let blockers = gate::blockers(&facts, &inbox::items(&facts), Stage::Release);
     if !blockers.is_empty() {
         let mut answer = Answer::exit(1);

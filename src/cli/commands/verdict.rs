@@ -12,6 +12,7 @@ use crate::cli::output::{Answer, BAD, FAINT, GOOD, PLAIN, WARNING};
 use crate::engine::{Engine, report_path};
 use crate::judge::facts::Facts;
 use crate::judge::verdict::{self, Standing};
+use crate::project::records::Provenance;
 use crate::project::verdict::{Token, Verdict};
 
 #[derive(clap::Args)]
@@ -95,8 +96,10 @@ fn answer(facts: &Facts, standing: Option<&Standing>, is_whole: bool) -> Answer 
     if let (Some(keys), serde_json::Value::Object(parts)) = (keys.as_object_mut(), json!(standing.own())) {
         keys.extend(parts);
     }
-    let is_clear =
-        standing.is_fresh() && standing.token != Token::Blocked && verdict::open_conditions(facts, standing).is_empty();
+    let is_clear = standing.is_fresh()
+        && standing.provenance != Provenance::Imported
+        && standing.token != Token::Blocked
+        && verdict::open_conditions(facts, standing).is_empty();
     let mut answer = Answer::new(!is_clear, keys);
     if is_whole {
         let imported = || standing.imported().map(|imported| imported.text.clone()).unwrap_or_default();

@@ -7,6 +7,7 @@ use crate::judge::evidence::is_executable_waived;
 use crate::judge::facts::Facts;
 use crate::judge::gate::Stage;
 use crate::judge::inbox::{Item, Kind, Owner, Subject};
+use crate::judge::verdict::goes_without;
 use crate::project::settings::Settings;
 
 pub fn items(facts: &Facts) -> Vec<Item> {
@@ -53,6 +54,7 @@ pub fn missing(facts: &Facts) -> Vec<Item> {
     let lacking = checks.into_iter().filter_map(|check| {
         let what = match (check.status, &check.run) {
             (Status::Passed | Status::Excused | Status::Failed, _) => return None,
+            _ if check.denial.is_some() && goes_without(facts, &check.command) => return None,
             (Status::Running, _) => "is running".to_owned(),
             (Status::Rejected, _) => format!("is rejected: {}", check.denial.as_deref().unwrap_or_default()),
             (Status::Void, Some(run)) => format!("is void: {} changed while it ran", listed(&run.record.moved)),

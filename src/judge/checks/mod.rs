@@ -175,6 +175,7 @@ impl Declared {
     /// Another feature's run counts only if it was of this very content.
     fn history(&self, state: &State, change: &Change) -> Vec<Run> {
         let now = std::cell::LazyCell::new(|| self.fingerprint(change));
+        let known = std::cell::LazyCell::new(|| known_failures(state));
         let runs = state.journal.iter().rev().filter_map(|entry| {
             let record = run_of(entry).filter(|run| run.command == self.command)?.clone();
             let status = match record.ending {
@@ -182,7 +183,7 @@ impl Declared {
                 Some(Ending::Cancelled) => Status::NotRun,
                 Some(Ending::Exit(0)) if record.moved.is_empty() => Status::Passed,
                 Some(Ending::Exit(0)) => Status::Void,
-                _ if is_excused(&record, &known_failures(state)) => Status::Excused,
+                _ if is_excused(&record, &known) => Status::Excused,
                 _ => Status::Failed,
             };
             Some(Run { is_fresh: record.fingerprint == *now, entry: Arc::clone(entry), record, status })

@@ -40,15 +40,7 @@ pub(super) fn items(facts: &Facts) -> Vec<Item> {
     let others =
         facts.touched().flat_map(|other| failed_reports(other, &format!("{}: ", other.feature.slug), Stage::Release));
     let reports = failed_reports(feature, "", Stage::Qa).into_iter().chain(others);
-    let gates: Vec<&Gate> = feature.requests.gates.iter().map(|tracked| &tracked.item).collect();
-    let is_last_of_theme = |at: usize| gates[at + 1..].iter().all(|later| later.theme != gates[at].theme);
-    let rejected =
-        gates.iter().enumerate().filter(|(at, gate)| gate.status == GateStatus::Rejected && is_last_of_theme(*at));
-    let rejected = rejected.map(|(_, gate)| {
-        let title = format!("{} was rejected: {}", gate.title(), gate.reason.as_deref().unwrap_or("no reason given"));
-        let subject = Subject::Gate(facts.state.slug().clone(), Box::new((*gate).clone()));
-        Item::new(Kind::Gate, Owner::Agent, &gate.path, &title, subject).blocking(Stage::Release).since(gate.decided_at)
-    });
+    let rejected = std::iter::once(feature).chain(facts.touched().map(|other| &**other)).flat_map(rejected_gates);
     let conflicts = facts.change.iter().flat_map(|change| change.listing.conflicts()).map(|path| {
         let path = path.text();
         Item::new(
@@ -74,4 +66,18 @@ fn failed_reports(feature: &FeatureState, prefix: &str, stage: Stage) -> Vec<Ite
             .since(report.written)
     });
     failed.collect()
+}
+
+/// A later request on the same theme answers for an earlier one.
+fn rejected_gates(feature: &FeatureState) -> Vec<Item> {
+    let gates: Vec<&Gate> = feature.requests.gates.iter().map(|tracked| &tracked.item).collect();
+    let is_last_of_theme = |at: usize| gates[at + 1..].iter().all(|later| later.theme != gates[at].theme);
+    let rejected =
+        gates.iter().enumerate().filter(|(at, gate)| gate.status == GateStatus::Rejected && is_last_of_theme(*at));
+    let rejected = rejected.map(|(_, gate)| {
+        let title = format!("{} was rejected: {}", gate.title(), gate.reason.as_deref().unwrap_or("no reason given"));
+        let subject = Subject::Gate(feature.feature.slug.clone(), Box::new((*gate).clone()));
+        Item::new(Kind::Gate, Owner::Agent, &gate.path, &title, subject).blocking(Stage::Release).since(gate.decided_at)
+    });
+    rejected.collect()
 }

@@ -64,7 +64,7 @@ pub fn conclude(facts: &Facts, mut gathered: Gathered) -> Verdict {
         let route = if row.coverage == Coverage::Unmet { Route::Cause } else { Route::Plan };
         points.blockers.push(point(format!("{} is {}: {}", row.id, row.coverage, row.text), &row.evidence, route));
     }
-    points.of_gates(facts, gathered.target.phase);
+    points.of_gates(facts, &gathered);
     points.of_stages(&stages, &gathered);
     if !unserved.is_empty() {
         let title = format!("No requirement needs {}", count(unserved.len(), "addition"));

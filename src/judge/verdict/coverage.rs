@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::points::ruling;
 use super::{Gathered, Ran};
 use crate::base::text::listed;
 use crate::judge::evidence::{self, Stages};
@@ -12,7 +13,7 @@ use crate::project::records::Provenance;
 use crate::project::reports::Outcome;
 use crate::project::spec::paths_in;
 use crate::project::verdict::{Addition, Covered};
-use crate::project::verifiers::Coverage;
+use crate::project::verifiers::{Coverage, Pooled, Said, VerifierRun};
 
 /// What is unverified counts as unmet.
 pub(super) fn of(facts: &Facts, gathered: &Gathered, stages: &Stages) -> Vec<Covered> {
@@ -20,13 +21,13 @@ pub(super) fn of(facts: &Facts, gathered: &Gathered, stages: &Stages) -> Vec<Cov
     let is_reviewed =
         stages.review.status == evidence::Status::Completed && stages.review.provenance == Some(Provenance::Human);
     let rows = requirements(facts, gathered.target.phase).into_iter().map(|Requirement { id, text }| {
-        let (coverage, evidence) = judged(&id, &phases, gathered, is_reviewed);
+        let (coverage, evidence) = judged(facts, &id, &phases, gathered, is_reviewed);
         Covered { id, text, coverage, evidence }
     });
     rows.collect()
 }
 
-fn judged(id: &str, phases: &[Phase], gathered: &Gathered, is_reviewed: bool) -> (Coverage, String) {
+fn judged(facts: &Facts, id: &str, phases: &[Phase], gathered: &Gathered, is_reviewed: bool) -> (Coverage, String) {
     let holds = |phase: &&Phase| {
         phase.criteria.iter().any(|(criterion, _)| criterion.id.same_id(id))
             || phase.capabilities.iter().any(|own| own == id)
@@ -41,7 +42,13 @@ fn judged(id: &str, phases: &[Phase], gathered: &Gathered, is_reviewed: bool) ->
     if let Some(failed) = own.iter().find(|run| !run.status.is_passing()) {
         return (Coverage::Unmet, format!("`{}` {}", failed.record.command, failed.record.outcome()));
     }
-    let said = gathered.panel.runs.iter().flat_map(|run| run.requirements.iter().map(move |said| (run, said)));
+    let said = gathered.panel.runs.iter().flat_map(|run| {
+        let stands = !is_overruled(facts, gathered, run);
+        run.requirements
+            .iter()
+            .filter(move |said| stands || said.coverage == Coverage::Met)
+            .map(move |said| (run, said))
+    });
     let said: Vec<_> =
         said.filter(|(_, said)| said.id.eq_ignore_ascii_case(id) && said.coverage != Coverage::OutOfScope).collect();
     if let Some(worst) = said.iter().map(|(_, said)| said.coverage).max() {
@@ -61,13 +68,22 @@ fn judged(id: &str, phases: &[Phase], gathered: &Gathered, is_reviewed: bool) ->
     }
 }
 
+/// It failed the change, and the person has ruled against every blocker that it had.
+fn is_overruled(facts: &Facts, Gathered { panel, seal, .. }: &Gathered, run: &VerifierRun) -> bool {
+    let is_its_own =
+        |pooled: &&Pooled| pooled.positions.iter().any(|position| position.agrees && position.verifier == run.name);
+    let mut blockers = panel.findings.iter().filter(|pooled| pooled.defect.is_blocker).filter(is_its_own).peekable();
+    run.said == Said::Fail && blockers.peek().is_some() && blockers.all(|pooled| ruling(facts, seal, pooled).is_some())
+}
+
 /// Gives each addition the requirements that the plan gives its file, else its callers' files. Returns those left with none.
 /// A plan that names no files can say nothing of this.
 pub(super) fn trace(facts: &Facts, surface: &mut [Addition]) -> Vec<String> {
     let (tables, mut by_file) = (&facts.state.feature.spec.tables, HashMap::<String, Vec<String>>::new());
     let rows = tables.delivery.iter().map(|row| (&row.capability, &row.files));
     for (capability, files) in rows.chain(tables.delta.iter().map(|row| (&row.capability, &row.paths))) {
-        for planned in paths_in(files, &|path| facts.state.layout.is_file(path)) {
+        for planned in paths_in(files, &|path| facts.change.as_ref().is_some_and(|change| change.file(path).is_some()))
+        {
             by_file.entry(planned.path).or_default().extend(capability.cited("CAP"));
         }
     }

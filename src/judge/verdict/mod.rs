@@ -9,11 +9,12 @@ use std::sync::Arc;
 
 pub use self::conclude::{Gathered, Ran, conclude, target};
 pub use self::points::is_settled;
-use super::acceptance;
 use super::facts::Facts;
 use super::gate::Stage;
 use super::inbox::{Item, Kind, Owner, Subject};
+use super::{acceptance, evidence};
 use crate::base::markup::escaped;
+use crate::base::redact::redact;
 use crate::project::records::{Deed, Entry, Provenance};
 use crate::project::terms::Seal;
 use crate::project::verdict::{ImportedVerdict, Point, Token, Verdict};
@@ -124,7 +125,27 @@ pub fn missing(facts: &Facts) -> Option<Item> {
             "The verdict is blocked",
             "`signoff verdict` lists its blockers. Clear them, then run it again.".to_owned(),
         ),
+        Some((None, standing)) if rests_on_a_withdrawn_waiver(facts, &standing) => {
+            ("A waiver behind the verdict was withdrawn", format!("Complete that stage. {rerun}"))
+        }
         Some(_) => return None,
     };
     Some(Item::lacking(Stage::Release, Kind::Verdict, title, remedy))
+}
+
+fn rests_on_a_withdrawn_waiver(facts: &Facts, standing: &Standing) -> bool {
+    let lines = standing.own().into_iter().flat_map(|verdict| &verdict.stages);
+    let mut waived =
+        lines.filter(|line| line.status == evidence::Status::Waived.word()).filter_map(|line| line.stage.parse().ok());
+    waived.any(|stage| evidence::waiver(facts, stage).is_none())
+}
+
+/// The verdict went without this denied command, and the person has accepted its conditions.
+pub fn goes_without(facts: &Facts, command: &str) -> bool {
+    deciding(facts).is_some_and(|standing| {
+        let mut logged = standing.own().into_iter().flat_map(|verdict| &verdict.commands);
+        standing.token == Token::Conditional
+            && logged.any(|row| row.command == redact(command) && row.exit.is_none())
+            && open_conditions(facts, &standing).is_empty()
+    })
 }

@@ -9,6 +9,7 @@ use crate::judge::evidence::{self, Stages};
 use crate::judge::facts::Facts;
 use crate::judge::gate::{self, Stage};
 use crate::judge::inbox::{self, Item, Kind, Owner, Subject};
+use crate::judge::verifiers::is_specialist;
 use crate::project::records::Provenance;
 use crate::project::terms::Seal;
 use crate::project::verdict::{Point, Verdict};
@@ -92,10 +93,13 @@ impl Points {
     }
 
     /// Whatever else closes release. A single stage answers only for what closes `dev`.
-    pub fn of_gates(&mut self, facts: &Facts, phase: Option<u32>) {
-        let stage = if phase.is_some() { Stage::Dev } else { Stage::Release };
+    pub fn of_gates(&mut self, facts: &Facts, Gathered { target, panel, .. }: &Gathered) {
+        let is_partial = panel.runs.iter().any(|run| run.said == Said::Partial);
+        let stage = if target.phase.is_some() { Stage::Dev } else { Stage::Release };
         let is_answered = |item: &Item| match (item.kind, &item.subject) {
             (Kind::Verdict, _) | (Kind::Check, Subject::Unproven(_) | Subject::MissingProof(_)) => true,
+            // It is a condition already.
+            (Kind::Report, Subject::MissingProof(_)) => is_partial,
             (_, Subject::Ran(_)) => item.acceptable.is_none(),
             _ => false,
         };
@@ -121,7 +125,12 @@ impl Points {
             )
         };
         let (review, audience) = (&stages.review, &stages.audience);
-        let is_verified = gathered.panel.runs.iter().any(|run| matches!(run.said, Said::Pass | Said::Fail));
+        let is_verified = gathered
+            .panel
+            .runs
+            .iter()
+            .filter(|run| !is_specialist(&run.name))
+            .any(|run| matches!(run.said, Said::Pass | Said::Fail));
         match review.status {
             _ if is_verified => {}
             Waived => {}

@@ -48,7 +48,7 @@ pub enum Deed {
         note: Option<String>,
         code: Option<CodeMark>,
     },
-    /// A tamper finding, a claim or an agent's conduct, which the person lets stand.
+    /// An Inbox item that the person lets stand, such as a tamper finding or a verdict's condition.
     Acceptance {
         subject: Digest,
         title: String,
