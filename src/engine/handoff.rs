@@ -1,7 +1,5 @@
 //! Signing off. It writes records for the person to commit, and pushes and publishes nothing.
 
-use std::path::PathBuf;
-
 use color_eyre::eyre::{OptionExt, Result, bail, ensure};
 
 use super::{Engine, Person};
@@ -27,8 +25,6 @@ pub struct Handed {
     files: Vec<(String, String)>,
     /// The base does not list the person's key, so that a clone will not trust this.
     is_key_unlisted: bool,
-    /// The worktrees of merged stages, which may be removed afterwards.
-    pub stage_worktrees: Vec<PathBuf>,
 }
 
 impl Handed {
@@ -67,7 +63,6 @@ impl Engine {
         let requirement_paths = state.feature.terms.requirement_paths.clone();
         let own = self.own_signer()?.key();
         let listed = self.signers_at(&state.layout, state.base.commit, &mut Vec::new());
-        let merged = self.stage_branches()?.into_iter().filter(|stage| stage.is_merged);
         Ok(Handed {
             handoff: Handoff {
                 seal: standing.seal.clone(),
@@ -80,7 +75,6 @@ impl Engine {
             },
             summary_path: format!("{folder}/{summary_name}"),
             is_key_unlisted: listed.iter().all(|signer| signer.key() != own),
-            stage_worktrees: merged.filter_map(|stage| stage.worktree).collect(),
             summary,
             folder,
             files,
@@ -106,11 +100,6 @@ impl Engine {
         }
         self.wrote(&state.layout);
         Ok(format!("Signed off. Commit it: git add {} && git commit", state.layout.state))
-    }
-
-    pub fn remove_stage_worktrees(&mut self, person: Person, roots: &[PathBuf]) -> Result<String> {
-        roots.iter().try_for_each(|root| self.remove_worktree(person, root))?;
-        Ok(format!("Removed {}", count(roots.len(), "stage worktree")))
     }
 
     /// Newest first. Only the person's own can move the base, since whom else to trust is read at the base.

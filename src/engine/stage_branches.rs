@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use color_eyre::eyre::{Result, bail};
 
-use super::Engine;
+use super::{Engine, Person};
 use crate::base::text::{count, listed};
 use crate::git::{Branch, Unmerged};
 use crate::judge::facts::State;
+use crate::judge::worktrees::cleanup::{Cleanup, Condition, Step};
 use crate::project::markdown::label;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +41,19 @@ impl Engine {
         let mut stages: Vec<_> = stages.collect();
         stages.sort_by(|one, other| (one.phase, &one.branch.name).cmp(&(other.phase, &other.branch.name)));
         Ok(stages)
+    }
+
+    /// What removing the worktrees of merged stages would do. One that holds work, or is locked, is left out.
+    pub fn stage_cleanups(&mut self) -> Result<Vec<Cleanup>> {
+        let (family, merged) = (self.family()?, self.stage_branches()?.into_iter().filter(|stage| stage.is_merged));
+        let planned = merged.filter_map(|stage| family.plan_cleanup(&stage.worktree?).ok());
+        Ok(planned.filter(|cleanup| cleanup.step == Step::Remove && cleanup.condition == Condition::Sound).collect())
+    }
+
+    pub fn remove_stage_worktrees(&mut self, person: Person, seen: &[Cleanup]) -> Result<String> {
+        let family = self.family()?;
+        seen.iter().try_for_each(|cleanup| family.clean_up(person, cleanup).map(drop))?;
+        Ok(format!("Removed {}", count(seen.len(), "stage worktree")))
     }
 
     /// Merges exactly what was confirmed. On a conflict everything stays as it was.

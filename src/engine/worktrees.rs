@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use color_eyre::eyre::{Result, WrapErr, bail, ensure, eyre};
 
-use super::{Dirty, Engine, Options, Person};
+use super::{Engine, Options, Person};
 use crate::git::worktrees::{Checkout, Registry};
 use crate::hosts;
 use crate::judge::facts::{Change, Facts};
@@ -107,18 +107,6 @@ impl Engine {
             prefix: std::ffi::OsStr::from_bytes(self.repo.prefix()).into(),
             options: Options { feature: None, base: None, ..self.options() },
         })
-    }
-
-    /// Refuses one that is in use, is locked by an unknown owner, or holds uncommitted or unmerged work.
-    pub fn remove_worktree(&mut self, person: Person, root: &Path) -> Result<()> {
-        let family = self.family()?;
-        let cleanup = family.plan_cleanup(root)?;
-        let name = cleanup.checkout.name();
-        ensure!(cleanup.obstacles.is_empty(), "{name} stays, because {}", cleanup.obstacles.join(", and "));
-        ensure!(cleanup.condition != Condition::Locked, "{name} is locked; see `signoff worktrees clean {name}`");
-        family.clean_up(person, &cleanup)?;
-        self.invalidate(Dirty { paths: Vec::new(), outside: true });
-        Ok(())
     }
 
     /// Whether something done to this engine has outdated facts that it gave. Files on disk are the watcher's to report.

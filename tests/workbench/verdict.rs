@@ -135,9 +135,41 @@ fn a_stage_is_verified_in_its_worktree_merged_when_asked_and_removed_after_the_h
     let mut terminal = crate::support::Terminal::run(&project, crate::support::SIGNOFF, "handoff", &[], (200, 90));
     terminal
         .wait_for("Sign off exactly")
-        .press("y\r", "Remove their worktrees?")
+        .press("y\r", "Its work is merged")
+        .wait_for("Remove these stages' worktrees?")
         .press("y\r", "Removed 1 stage worktree");
     assert!(!stage.exists());
+}
+
+#[test]
+fn a_ruling_on_a_disputed_blocker_also_answers_for_the_requirement_that_it_failed() {
+    use crate::verifiers::fakes::{Fakes, failed, passed};
+    let settings =
+        "[verifiers]\nslots = [{ host = \"claude\" }, { host = \"codex\" }]\n[commands]\ntest = \"sh test.sh\"\n";
+    let prd = PRD.lines().take(7).collect::<Vec<_>>().join("\n");
+    let project = Project::on_branch(&[
+        (".signoff/config/signoff.toml", settings),
+        ("test.sh", "echo '1 passed'\n"),
+        (".signoff/context/prd-work.md", &prd),
+    ]);
+    project.write("add.sh", "echo $(($1 + $2))\n");
+    project.commit();
+    let fakes = Fakes::new(project, &["claude", "codex"]);
+    fakes.will_report(
+        "claude",
+        &(failed("overflow, AC-1", "sh add.sh 9e99") + "## Requirements\n- AC-1: unmet. overflow\n\nVERDICT: FAIL"),
+    );
+    let met = "## Requirements\n- AC-1: met. the tests\n\nVERDICT: PASS";
+    fakes.will_report("codex", &(passed("the tests, AC-1") + met));
+    fakes.will_report("codex", &(passed("[slot1-1]") + met));
+    let token = |act: &str| {
+        assert_eq!(fakes.terminal(act).wait_for_exit(), 0);
+        fakes.terminal("verdict --run --yes").wait_for_exit();
+        fakes.ask("verdict").1["token"].clone()
+    };
+    assert_eq!(token("waive audience --reason internal"), "blocked");
+    assert_eq!(token("accept overflow --reason 'it does not reproduce'"), "accepted", "{}", fakes.ask("verdict").1);
+    assert_eq!(fakes.started(), 3);
 }
 
 #[test]

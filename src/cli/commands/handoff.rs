@@ -35,16 +35,15 @@ pub fn run(global: &Global, _: Arguments) -> Result<Answer> {
     answer
         .line(&[(PLAIN, &format!("  For the pull request: {}", handed.summary_path))])
         .warnings(handed.caution().as_slice());
-    if handed.stage_worktrees.is_empty() {
+    let cleanups = engine.stage_cleanups()?;
+    if cleanups.is_empty() {
         return Ok(answer);
     }
-    answer.heading("These stages are merged and signed off:");
-    handed
-        .stage_worktrees
-        .iter()
-        .fold(&mut answer, |answer, root| answer.line(&[(PLAIN, &format!("  {}", root.display()))]));
-    if !answer.ask("Remove their worktrees? Their branches stay.")? {
+    for cleanup in &cleanups {
+        answer.heading(&cleanup.title()).lines(&cleanup.consequences().join("\n"));
+    }
+    if !answer.ask("Remove these stages' worktrees?")? {
         return Ok(Answer::exit(0));
     }
-    Ok(Answer::done(&engine.remove_stage_worktrees(person, &handed.stage_worktrees)?))
+    Ok(Answer::done(&engine.remove_stage_worktrees(person, &cleanups)?))
 }

@@ -16,7 +16,7 @@ mod roster;
 mod writers;
 
 pub use self::agenda::{Agenda, agenda};
-pub use self::called::{Called, Launch, final_slots};
+pub use self::called::{Called, Launch, final_slots, is_specialist};
 pub use self::correction::{Step, run_of};
 pub use self::errand::Errand;
 pub use self::items::{items, row_key, send_back};

@@ -1,6 +1,8 @@
 //! Starting checks. A command that the person has not approved for this repository is shown in full first.
 
-use super::form::{Control, Form};
+use color_eyre::eyre::{Result, bail, ensure};
+
+use super::form::confirm;
 use super::ticks::{Line, Ticks, ticked};
 use crate::base::text::count;
 use crate::engine::{Engine, Job, Person};
@@ -10,7 +12,6 @@ use crate::tui::effect::Effect;
 use crate::tui::pages::sheet::Sheet;
 use crate::tui::phrase::{plain, say};
 use crate::tui::theme::Role;
-use color_eyre::eyre::{Result, ensure};
 
 pub fn run(facts: &Facts, selection: Selection) -> Effect {
     let chosen = match checks::select(facts, &selection) {
@@ -31,13 +32,8 @@ pub fn run(facts: &Facts, selection: Selection) -> Effect {
     if unseen.is_empty() {
         return start();
     }
-    Effect::open(Form {
-        title: format!("Run {}?", count(unseen.len(), "new command")),
-        intro: Box::new(move |sheet| list_unseen(sheet, &unseen)),
-        controls: vec![Control::Choice(plain("Run, and do not ask about these again"))],
-        cursor: 0,
-        answer: Box::new(move |_, _| start()),
-    })
+    let title = format!("Run {}?", count(unseen.len(), "new command"));
+    confirm(&title, move |sheet| list_unseen(sheet, &unseen), "Run, and do not ask about these again", start)
 }
 
 /// Denied ones are left out, since they will not run.
@@ -60,7 +56,7 @@ pub fn list_unseen(sheet: &mut Sheet, commands: &[String]) {
 }
 
 /// Approves what was shown, and refuses if the files have since declared anything else.
-pub fn approve_seen(engine: &mut Engine, selection: &Selection, shown: &[String]) -> Result<()> {
+fn approve_seen(engine: &mut Engine, selection: &Selection, shown: &[String]) -> Result<()> {
     if !shown.is_empty() {
         engine.approve(Person::present()?, shown, false)?;
     }
@@ -75,26 +71,22 @@ fn run_seen(engine: &mut Engine, job: &Job, selection: &Selection, shown: &[Stri
     let short: Vec<_> = checks.iter().filter(|check| !check.status.is_passing()).collect();
     match short[..] {
         [] => Ok(format!("{} passed", count(checks.len(), "check"))),
-        [only] => color_eyre::eyre::bail!("`{}`: {}", only.command, only.status),
-        _ => color_eyre::eyre::bail!("{} of {} did not pass", short.len(), count(checks.len(), "check")),
+        [only] => bail!("`{}`: {}", only.command, only.status),
+        _ => bail!("{} of {} did not pass", short.len(), count(checks.len(), "check")),
     }
 }
 
 pub fn approve(check: &Check) -> Effect {
     let (command, denial) = (check.command.clone(), check.denial.clone().unwrap_or_default());
     let shown = command.clone();
-    Effect::open(Form {
-        title: "Approve a denied command".to_owned(),
-        intro: Box::new(move |sheet| {
-            sheet.text(Role::Code, &shown).gap().text(Role::Warning, &format!("It is denied because {denial}.")).gap();
-            sheet.text(Role::Text, "You sign for exactly this text, in this repository. Final verification still never runs it, and uses its fresh record.");
-        }),
-        controls: vec![Control::Choice(plain("Let it run"))],
-        cursor: 0,
-        answer: Box::new(move |_, _| {
-            let command = command.clone();
-            Effect::as_person(move |engine, person| engine.approve(person, &[command], true))
-        }),
+    let intro = move |sheet: &mut Sheet| {
+        sheet.text(Role::Code, &shown).gap().text(Role::Warning, &format!("It is denied because {denial}.")).gap();
+        sheet.text(Role::Text, "You sign for exactly this text, in this repository.");
+        sheet.text(Role::Text, "Final verification still never runs it, and uses your fresh run of it.");
+    };
+    confirm("Approve a denied command", intro, "Let it run", move || {
+        let command = command.clone();
+        Effect::as_person(move |engine, person| engine.approve(person, &[command], true))
     })
 }
 

@@ -3,12 +3,13 @@
 use color_eyre::eyre::{Result, bail};
 
 use super::checks::{list_unseen, unseen};
-use super::form::{Control, Form};
+use super::form::{Control, Form, confirm};
 use crate::base::text::count;
-use crate::engine::{Clearance, Engine, Handed, Job, Person};
+use crate::engine::{Clearance, Engine, Job, Person};
 use crate::judge::facts::Facts;
 use crate::judge::phases::phases;
 use crate::judge::verdict;
+use crate::judge::worktrees::cleanup::Cleanup;
 use crate::project::verdict::Token;
 use crate::tui::effect::{Effect, Reply};
 use crate::tui::pages::Spot;
@@ -16,22 +17,6 @@ use crate::tui::pages::sheet::Sheet;
 use crate::tui::phrase::{plain, say};
 use crate::tui::theme::Role;
 use crate::tui::views::Tab;
-
-fn confirm(
-    title: &str,
-    intro: impl Fn(&mut Sheet) + 'static,
-    choice: &str,
-    then: impl Fn() -> Effect + 'static,
-) -> Effect {
-    let controls = vec![Control::Choice(plain(choice))];
-    Effect::open(Form {
-        title: title.to_owned(),
-        intro: Box::new(intro),
-        controls,
-        cursor: 0,
-        answer: Box::new(move |_, _| then()),
-    })
-}
 
 /// A plan's phases can be verified one by one, so it first asks which.
 pub fn run_verdict(facts: &Facts) -> Effect {
@@ -135,27 +120,27 @@ pub fn hand_off() -> Effect {
             let handed = handed.clone();
             Effect::Work(Box::new(move |engine| {
                 let done = engine.hand_off(Person::present()?, &handed)?;
-                Ok(if handed.stage_worktrees.is_empty() {
+                let cleanups = engine.stage_cleanups()?;
+                Ok(if cleanups.is_empty() {
                     Reply::Done(done)
                 } else {
-                    Reply::Then(Box::new(|| offer_removal(handed, done)))
+                    Reply::Then(Box::new(|| offer_removal(cleanups, done)))
                 })
             }))
         })
     })
 }
 
-fn offer_removal(Handed { stage_worktrees: roots, .. }: Handed, done: String) -> Effect {
-    let shown = roots.clone();
+fn offer_removal(cleanups: Vec<Cleanup>, done: String) -> Effect {
+    let shown = cleanups.clone();
     let intro = move |sheet: &mut Sheet| {
-        sheet
-            .text(Role::Good, &done)
-            .gap()
-            .text(Role::Text, "These stages are merged, so their worktrees can go. Their branches stay.");
-        shown.iter().fold(sheet.gap(), |sheet, root| sheet.text(Role::Code, &root.to_string_lossy()));
+        sheet.text(Role::Good, &done);
+        for cleanup in &shown {
+            sheet.heading(&cleanup.title()).text(Role::Text, &cleanup.consequences().join(" "));
+        }
     };
     confirm("Stage worktrees", intro, "Remove them", move || {
-        let roots = roots.clone();
-        Effect::as_person(move |engine, person| engine.remove_stage_worktrees(person, &roots))
+        let cleanups = cleanups.clone();
+        Effect::as_person(move |engine, person| engine.remove_stage_worktrees(person, &cleanups))
     })
 }

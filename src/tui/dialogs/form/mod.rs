@@ -36,6 +36,23 @@ impl Control {
     }
 }
 
+/// A form with one thing to agree to.
+pub fn confirm(
+    title: &str,
+    intro: impl Fn(&mut Sheet) + 'static,
+    choice: &str,
+    then: impl Fn() -> Effect + 'static,
+) -> Effect {
+    let controls = vec![Control::Choice(plain(choice))];
+    Effect::open(Form {
+        title: title.to_owned(),
+        intro: Box::new(intro),
+        controls,
+        cursor: 0,
+        answer: Box::new(move |_, _| then()),
+    })
+}
+
 impl Form {
     fn texts(&self) -> Vec<String> {
         let text = |control: &Control| {
