@@ -1,6 +1,7 @@
 //! What later runs say of a failed one. Only a run that repeats all of its work makes it good.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -82,13 +83,12 @@ impl<'a> Case<'a> {
 
     /// Those of `runs`, which are newest first, whose work no later one repeated.
     pub fn standing(&self, runs: impl IntoIterator<Item = Execution<'a>>) -> Vec<Execution<'a>> {
-        let mut standing = Vec::new();
+        let (mut standing, mut by_tool) = (Vec::new(), HashMap::<_, Vec<_>>::new());
         for ran in runs {
-            let scope = self.ledger.scope(ran);
-            let repeats = |later: &Execution<'_>| {
-                self.ledger.scope(*later).may_repeat(scope) && self.reach(*later, ran) == Reach::All
-            };
-            if !standing.iter().any(repeats) {
+            // Only the same tool repeats a run, and comparing every pair would be slow.
+            let later = by_tool.entry(&self.ledger.scope(ran).tool).or_default();
+            if !later.iter().any(|later| self.reach(*later, ran) == Reach::All) {
+                later.push(ran);
                 standing.push(ran);
             }
         }

@@ -28,7 +28,7 @@ pub enum Reach {
 
 #[derive(Default)]
 pub struct Scope {
-    tool: String,
+    pub tool: String,
     pub folder: PathBuf,
     /// Files, packages or names, from the folder. With none, it takes in the whole folder.
     targets: Vec<PathBuf>,
@@ -130,13 +130,11 @@ impl Scope {
         self.targets.iter().map(|target| folder.join(target)).collect()
     }
 
-    /// A quick test that rules most pairs out, in whatever folders they ran.
-    pub fn may_repeat(&self, other: &Self) -> bool {
-        self.tool == other.tool && is_within(&self.filters, &other.filters)
-    }
-
     /// How much of the work of `other` this does.
     pub fn reach(&self, other: &Self) -> Reach {
+        if !is_within(&self.filters, &other.filters) {
+            return Reach::Part;
+        }
         // One folder is often spelled from different places.
         let is_end_of = |end: &Path, whole: &Path| end.file_name().is_some() && whole.ends_with(end);
         let is_same_folder = is_end_of(&self.folder, &other.folder) || is_end_of(&other.folder, &self.folder);
@@ -144,7 +142,7 @@ impl Scope {
         let mut missed = other.places(&other.folder);
         missed.retain(|place| !own.iter().any(|own| place.starts_with(own)));
         let may_hold = |place: &PathBuf| own.iter().any(|own| HOMES.iter().any(|home| *own == place.join(home)));
-        if !is_within(&self.filters, &other.filters) || !missed.iter().all(may_hold) {
+        if !missed.iter().all(may_hold) {
             Reach::Part
         } else if self.tool != other.tool {
             Reach::Unrelated
