@@ -123,10 +123,15 @@ impl Answer {
 
     /// Inbox items, under whose they are.
     pub fn items(&mut self, items: &[Item]) -> &mut Self {
-        for (owner, heading, style, mark) in
-            [(Owner::Person, "Needs a person", WARNING, "◆"), (Owner::Agent, "The agent's to fix", BAD, "✗")]
-        {
-            for (at, item) in items.iter().filter(|item| item.owner == owner).enumerate() {
+        let groups = [
+            (Some(Owner::Person), "Needs a person", WARNING, "◆"),
+            (Some(Owner::Agent), "The agent's to fix", BAD, "✗"),
+            (None, "Not proven yet", FAINT, "○"),
+        ];
+        for (owner, heading, style, mark) in groups {
+            for (at, item) in
+                items.iter().filter(|item| (!item.is_unproven()).then_some(item.owner) == owner).enumerate()
+            {
                 if at == 0 {
                     self.heading(heading);
                 }
@@ -146,7 +151,11 @@ impl Answer {
         terminal.flush()?;
         let mut reply = String::new();
         io::stdin().read_line(&mut reply)?;
-        Ok(matches!(reply.trim().to_lowercase().as_str(), "y" | "yes"))
+        let agrees = matches!(reply.trim().to_lowercase().as_str(), "y" | "yes");
+        if !agrees {
+            writeln!(terminal, "{FAINT}That was not done.{FAINT:#}")?;
+        }
+        Ok(agrees)
     }
 
     pub fn print(mut self, is_json: bool) -> ExitCode {

@@ -23,14 +23,7 @@ pub struct Handed {
     pub summary_path: String,
     /// By name.
     files: Vec<(String, String)>,
-    /// The base does not list the person's key, so that a clone will not trust this.
-    is_key_unlisted: bool,
-}
-
-impl Handed {
-    pub fn caution(&self) -> Option<&'static str> {
-        self.is_key_unlisted.then_some("CI will not trust this until the base branch lists your key: run `signoff signer add` there, and commit it.")
-    }
+    pub caution: Option<&'static str>,
 }
 
 impl Engine {
@@ -61,20 +54,19 @@ impl Engine {
         files.push((format!("{stem}-report.md"), verdict.markdown(&standing.entry)));
         files.extend([(summary_name.clone(), summary.clone()), (record, standing.entry.record.text())]);
         let requirement_paths = state.feature.terms.requirement_paths.clone();
-        let own = self.own_signer()?.key();
-        let listed = self.signers_at(&state.layout, state.base.commit, &mut Vec::new());
         Ok(Handed {
             handoff: Handoff {
                 seal: standing.seal.clone(),
                 token: standing.token,
                 head: state.head.commit.map(|commit| commit.to_string()).unwrap_or_default(),
+                base: state.base.commit.map(|commit| commit.to_string()),
                 fingerprint: change.fingerprint(),
                 terms_in_git: handoff::terms_in_git(&state.layout, &change, &requirement_paths),
                 requirement_paths,
                 files: files.iter().map(|(name, text)| Enclosure::new(name, text)).collect(),
             },
             summary_path: format!("{folder}/{summary_name}"),
-            is_key_unlisted: listed.iter().all(|signer| signer.key() != own),
+            caution: self.caution_for_ci(state),
             summary,
             folder,
             files,
@@ -118,11 +110,9 @@ impl Engine {
         let features = layout.list(&records).unwrap_or_default();
         let folders: Vec<_> = features.iter().map(|name| layout.root.join(&records).join(name)).collect();
         let entries =
-            self.read_records(&folders, &self.trusted_keys(layout, facts.state.base.commit, &mut unread), &mut unread);
-        let filed = entries.into_iter().filter_map(|entry| {
-            let damaged = damaged_files(facts, &entry)?;
-            Some(Filed { entry, damaged })
-        });
+            self.read_records(&folders, &self.trusted_keys(layout, &facts.state.base, &mut unread), &mut unread);
+        let filed = entries.into_iter().filter(|entry| handoff::of(entry).is_some());
+        let filed = filed.map(|entry| Filed { damaged: damaged_files(facts, &entry).unwrap_or_default(), entry });
         handoff::blockers(facts, inbox, &filed.collect::<Vec<_>>())
     }
 }

@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use super::{Engine, Person};
 use crate::base::fault::{Fault, OrNote};
 use crate::git::Oid;
+use crate::judge::facts::{Base, BaseOrigin};
 use crate::project::features::Slug;
 use crate::project::records::{Act, Deed, Entry, Provenance, Record, Signer, SigningKey, TrustedKeys, signers_path};
 use crate::project::{Layout, handoff};
@@ -28,7 +29,7 @@ impl Engine {
         state.layout.writer()?.write(&path, &record.text())?;
         self.wrote(&state.layout);
         let provenance = if person.is_some() { Provenance::Human } else { Provenance::Agent };
-        Ok(Entry { act, provenance, record })
+        Ok(Entry { act, provenance, is_intact: person.is_some(), record })
     }
 
     /// Drops an old record's local copies, and the files under `local/` that only it used. What stays is only clutter.
@@ -47,13 +48,23 @@ impl Engine {
     }
 
     /// Signers are read at the base, so that a change cannot vouch for itself.
-    pub(super) fn trusted_keys(&self, layout: &Layout, base: Option<Oid>, faults: &mut Vec<Fault>) -> TrustedKeys {
+    pub(super) fn trusted_keys(&self, layout: &Layout, base: &Base, faults: &mut Vec<Fault>) -> TrustedKeys {
         let mut trusted = TrustedKeys::default();
         if let Some(own) = SigningKey::load(&self.user.state).or_note(faults) {
             trusted.trust_own(&own);
         }
-        trusted.trust_listed(&self.signers_at(layout, base, faults));
+        trusted.trust_listed(&self.trusted_signers(layout, base, faults));
         trusted
+    }
+
+    /// Where the base is a fork from a branch, as that branch stands now: a key that it gains or loses counts at once.
+    pub(super) fn trusted_signers(&self, layout: &Layout, base: &Base, faults: &mut Vec<Fault>) -> Vec<Signer> {
+        let tip = match &base.origin {
+            BaseOrigin::Given(_) => self.given_base.as_ref().map(|(_, commit)| *commit),
+            BaseOrigin::MergeBase(_) => self.repo.default_branch().map(|default| default.tip),
+            _ => None,
+        };
+        self.signers_at(layout, tip.or(base.commit), faults)
     }
 
     pub(super) fn signers_at(&self, layout: &Layout, commit: Option<Oid>, faults: &mut Vec<Fault>) -> Vec<Signer> {

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::{Engine, Person};
 use crate::base::fault::Fault;
 use crate::git::Oid;
+use crate::judge::facts::State;
 use crate::project::Layout;
 use crate::project::records::{Act, Deed, Signer, SigningKey, signers_path};
 
@@ -27,7 +28,7 @@ impl Engine {
             SigningKey::load(&self.user.state)?.map(|own| own.signer("").key()),
         );
         let trusted: Vec<_> =
-            self.signers_at(&state.layout, state.base.commit, &mut faults).iter().map(Signer::key).collect();
+            self.trusted_signers(&state.layout, &state.base, &mut faults).iter().map(Signer::key).collect();
         let listed = now.into_iter().map(|signer| {
             let key = signer.key();
             Listed { is_trusted: trusted.contains(&key), is_own: own.as_ref() == Some(&key), name: signer.name, key }
@@ -37,6 +38,21 @@ impl Engine {
 
     pub fn own_signer(&self) -> Result<Signer> {
         Ok(SigningKey::load_or_create(&self.user.state)?.signer(&self.person_name()))
+    }
+
+    /// Set when the person has a key, and a clone would not trust it.
+    pub fn caution_for_ci(&self, state: &State) -> Option<&'static str> {
+        let own = SigningKey::load(&self.user.state).ok()??.signer("").key();
+        let is_among = |signers: Vec<Signer>| signers.iter().any(|signer| signer.key() == own);
+        match is_among(self.trusted_signers(&state.layout, &state.base, &mut Vec::new())) {
+            true => None,
+            false if is_among(listed_now(&state.layout, &mut Vec::new())) => Some(
+                "CI will not trust your key for this change, since the base does not list it yet. It will for later ones.",
+            ),
+            false => Some(
+                "CI will not trust your key until you run `signoff signer add` on the default branch, and commit that.",
+            ),
+        }
     }
 
     /// With no `line`, the person's own key.

@@ -51,7 +51,7 @@ impl Engine {
         let spec = Spec::load(files, &mut faults);
         let is_described = feature.is_described_by(&spec);
         let base = self.find_base(&head, is_described.then_some(files), &mut faults);
-        let trusted = self.trusted_keys(&layout, base.commit, &mut faults);
+        let trusted = self.trusted_keys(&layout, &base, &mut faults);
         let journal = self.load_journal(&layout, &slug, &trusted, &mut faults);
         let signed = journal.iter().filter(|entry| entry.is_human() && entry.act.deed.is_human_act());
         let acts: Vec<_> = signed.map(|entry| entry.act.clone()).collect();

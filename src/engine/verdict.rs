@@ -64,7 +64,7 @@ impl Engine {
             Some(panel) => panel.clone(),
             None => self.run_panel(&cleared.launches, cleared.phase, job)?,
         };
-        job.step("the added surface")?;
+        job.step("finding the callers of what was added")?;
         let surface = self.added_surface(&change)?;
         self.measured_afresh()?;
         let facts = self.read_own_agents().require_unmoved(&start, &change, cleared)?;

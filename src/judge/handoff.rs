@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::acceptance;
-use super::facts::{Change, Facts};
+use super::facts::{BaseOrigin, Change, Facts};
 use super::gate::Stage;
 use super::inbox::{Item, Kind};
 use super::verdict::Standing;
@@ -12,11 +12,11 @@ use crate::base::markup::{bullets, escaped};
 use crate::base::redact::redact;
 use crate::project::Layout;
 use crate::project::handoff::Handoff;
-use crate::project::records::{Deed, Entry, Provenance};
+use crate::project::records::{Deed, Entry, signers_path};
 use crate::project::terms::governs;
 use crate::project::verdict::Verdict;
 
-/// A handoff of this change in the project's records, whoever signed it.
+/// A handoff in the project's records, whoever signed it.
 pub struct Filed {
     pub entry: Arc<Entry>,
     /// The files written with it that are gone or edited.
@@ -27,11 +27,11 @@ pub fn of(entry: &Entry) -> Option<&Handoff> {
     if let Deed::Handoff { handoff } = &entry.act.deed { Some(handoff) } else { None }
 }
 
-/// A trusted sign-off on the change as it is now, committed or not.
+/// A trusted sign-off on the change as it is now, committed or not. It may have been made on a branch that is now merged.
 pub fn current(facts: &Facts) -> Option<&Arc<Entry>> {
     let is_current =
         |entry: &&Arc<Entry>| of(entry).is_some_and(|handoff| Some(&handoff.seal) == facts.seal().as_ref());
-    facts.state.entries().rev().filter(|entry| entry.is_human()).find(is_current)
+    facts.state.journal.iter().rev().filter(|entry| entry.is_human()).find(is_current)
 }
 
 pub fn terms_in_git(layout: &Layout, change: &Change, requirement_paths: &[String]) -> Digest {
@@ -43,24 +43,58 @@ pub fn terms_in_git(layout: &Layout, change: &Change, requirement_paths: &[Strin
 /// The `signed` gate. It does not ask which feature this is, since CI checks out no branch.
 pub fn blockers(facts: &Facts, inbox: &[Item], filed: &[Filed]) -> Vec<Item> {
     let mut blockers: Vec<_> = inbox.iter().filter(|item| item.kind == Kind::Unreadable).cloned().collect();
-    let flaws = filed.iter().rev().filter_map(|Filed { entry, damaged }| {
-        let (handoff, change) = (of(entry)?, facts.change.as_ref()?);
-        let signers = crate::project::records::signers_path(&facts.state.layout);
-        Some(match entry.provenance {
-            Provenance::Human if terms_in_git(&facts.state.layout, change, &handoff.requirement_paths) != handoff.terms_in_git => {
-                Some("The requirements, rules or config are not those that were signed off. Commit them, or sign off again.".to_owned())
-            }
-            Provenance::Human => damaged.first().map(|name| format!("{name}, which was signed with it, is edited or missing. Restore it.")),
-            _ => Some(format!("There is one, but it is edited, or its key is not in {signers} at the base. `signoff signer add` lists a key.")),
-        })
-    });
-    let flaws: Vec<_> = flaws.collect();
+    let seal = facts.seal().unwrap_or_default();
+    let of_change =
+        filed.iter().rev().filter(|one| of(&one.entry).is_some_and(|handoff| handoff.seal.change == seal.change));
+    let flaws: Vec<_> = of_change.map(|one| flaw(facts, one)).collect();
     if flaws.iter().all(Option::is_some) {
-        let none = "A person must run `signoff handoff` on exactly this change, and commit what it writes.";
-        let remedy = flaws.into_iter().flatten().next().unwrap_or_else(|| none.to_owned());
+        let remedy = flaws.into_iter().flatten().next().unwrap_or_else(|| why_none(facts, filed));
         blockers.push(Item::lacking(Stage::Signed, Kind::Handoff, "No trusted handoff for this change", remedy));
     }
     blockers
+}
+
+/// Why a handoff of this change does not count.
+fn flaw(facts: &Facts, Filed { entry, damaged }: &Filed) -> Option<String> {
+    let layout = &facts.state.layout;
+    let has_its_terms = of(entry).zip(facts.change.as_ref()).is_some_and(|(handoff, change)| {
+        terms_in_git(layout, change, &handoff.requirement_paths) == handoff.terms_in_git
+    });
+    Some(match damaged.first() {
+        _ if !entry.is_intact => {
+            "There is one, but it is not as it was signed. Restore it, or sign off again.".to_owned()
+        }
+        _ if !entry.is_human() => format!(
+            "{} signed it off, but {} on the base branch does not list that key. They add it there with `signoff signer add`.",
+            entry.act.by,
+            signers_path(layout)
+        ),
+        _ if !has_its_terms => {
+            "The requirements, rules or config are not those that were signed off. Commit them, or sign off again."
+                .to_owned()
+        }
+        Some(name) => format!("{name}, which was signed with it, is edited or missing. Restore it."),
+        None => return None,
+    })
+}
+
+fn why_none(facts: &Facts, filed: &[Filed]) -> String {
+    let fingerprint = facts.change.as_ref().map(|change| change.fingerprint());
+    let of_content = filed
+        .iter()
+        .rev()
+        .filter_map(|one| of(&one.entry))
+        .find(|handoff| Some(&handoff.fingerprint) == fingerprint.as_ref());
+    let own_base = facts.state.base.commit.map(|commit| commit.to_string());
+    match of_content.and_then(|handoff| handoff.base.as_ref()).filter(|base| Some(*base) != own_base.as_ref()) {
+        Some(base) => format!(
+            "This code was signed off as a change since {base:.7}. If the work did begin there, pass that as --base."
+        ),
+        None if facts.state.base.origin == BaseOrigin::Unanchored => {
+            "The base is unanchored: pass --base REV.".to_owned()
+        }
+        None => "A person must run `signoff handoff` on exactly this change, and commit what it writes.".to_owned(),
+    }
 }
 
 /// What the person decided or let stand on the way here: the latest act on each.

@@ -13,6 +13,8 @@ pub struct Handoff {
     pub seal: Seal,
     pub token: Token,
     pub head: String,
+    /// `None` is the empty tree.
+    pub base: Option<String>,
     pub fingerprint: Digest,
     pub requirement_paths: Vec<String>,
     /// Of the requirements, rules and config as git has them, since a clone lacks those that it ignores.

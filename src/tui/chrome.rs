@@ -23,7 +23,7 @@ impl Notice {
             Self::Refused(text) => (Role::BadBadge, format!("✗ {text}")),
         };
         let lines = say(role, text).wrapped(usize::from(body.width).saturating_sub(4));
-        let width = lines.iter().map(Phrase::width).max().unwrap_or(0) + 2;
+        let width = usize::from(body.width).saturating_sub(2);
         for (row, line) in body.rows().rev().zip(lines.into_iter().take(4).rev()) {
             let row = Rect { x: row.x + 1, width: width as u16, ..row }.intersection(body);
             frame.render_widget(Clear, row);

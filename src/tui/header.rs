@@ -6,6 +6,7 @@ use super::phrase::{Phrase, plain, say};
 use super::theme::Role;
 use super::views::{Context, marks};
 use crate::judge::facts::BaseOrigin;
+use crate::judge::handoff;
 
 /// From this width on, running work is named.
 const ROOMY: usize = 110;
@@ -82,6 +83,9 @@ fn readiness(context: &Context, width: usize) -> Phrase {
     let waiting = context.desk.waiting();
     let (role, word) = match () {
         _ if context.is_reading() => (Role::WarningBadge, "READING"),
+        _ if snapshot.blockers.is_empty() && handoff::current(&snapshot.facts).is_some() => {
+            (Role::GoodBadge, "READY · signed off")
+        }
         _ if snapshot.blockers.is_empty() => (Role::GoodBadge, "READY"),
         _ if snapshot.inbox.iter().any(|item| item.blocks.is_some()) => (Role::BadBadge, "NOT READY"),
         _ => (Role::WarningBadge, "NOT READY"),

@@ -68,7 +68,7 @@ fn from_blocked_through_a_fix_and_a_waiver_to_a_handoff_that_ci_trusts() {
     project.write("src/fee.js", &RIGHT.replace('6', "5"));
     project.commit();
     let mut screen = project.open();
-    screen.press("7", "No signed verdict").press("r", "$ sh test.sh").press(ENTER, "Verdict: blocked, by");
+    screen.press("7", "No signed verdict").press("r", "$ sh test.sh").press(ENTER, "Verdict: blocked. `sh test.sh`");
     screen.wait_for("human · now").press("j", "`sh test.sh` exited 1").wait_for("error-analysis");
     project.write("src/fee.js", RIGHT);
     screen.wait_for("blocked, stale").press("r", "uncommitted work in src/fee.js");
@@ -128,6 +128,11 @@ fn an_edited_copied_or_self_trusted_sign_off_fails_in_ci() {
     assert!(verdict_of(&stranger) == "accepted" && is_released(&stranger));
     stranger.commit();
     assert_eq!(in_ci(&stranger), 1, "a change cannot bring its own signer");
+    stranger.git("checkout -q main");
+    assert_eq!(stranger.as_person("signer add").0, 0);
+    stranger.commit();
+    stranger.git("checkout -q work");
+    assert_eq!(in_ci(&stranger), 0, "a key counts once the base branch has it");
 }
 
 #[test]
@@ -252,6 +257,7 @@ fn on_main_the_base_is_the_last_handoff_however_much_is_pushed() {
     project.commit();
     project.git("checkout -q main");
     project.git("merge -q --ff-only work");
+    assert_eq!(project.blockers("release"), [""; 0], "what was signed off is ready where it is merged");
     project.write("test/fee.test.js", &TEST.replace("test(", "test.skip("));
     project.commit();
     project.git(&format!("init -q --bare {}", project.beside("remote").display()));

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::base::text::count;
 use crate::cli::arguments::Global;
-use crate::cli::output::{Answer, BAD, FAINT, GOOD};
+use crate::cli::output::{Answer, BAD, FAINT, GOOD, PLAIN, WARNING};
 use crate::judge::gate::{self, Stage};
 use crate::judge::{inbox, owner_summary};
 
@@ -39,6 +39,16 @@ pub fn run(global: &Global, Arguments { stage }: &Arguments) -> Result<Answer> {
         number => (BAD, format!("✗ {stage} has {}", count(number, "blocker"))),
     };
     answer.line(&[(style, &verdict), (FAINT, &format!(" · {} since {}", state.slug(), state.base))]).items(&blockers);
+    // An agent that only asks `dev` should still hear that it has weakened a test.
+    for (at, item) in inbox.iter().filter(|item| item.blocks > Some(*stage)).enumerate() {
+        if at == 0 {
+            answer.heading("Blocks a later gate");
+        }
+        answer.line(&[(WARNING, &format!("  ! {:<11}", item.kind)), (PLAIN, &item.title)]);
+    }
+    if *stage == Stage::Signed && blockers.is_empty() {
+        answer.warnings(engine.caution_for_ci(&facts.state).as_slice());
+    }
     if let Some(summary) = summary {
         answer.heading("Does not block").field("  summary", &summary);
     }

@@ -34,7 +34,7 @@ pub fn run(global: &Global, _: Arguments) -> Result<Answer> {
     let mut answer = Answer::done(&engine.hand_off(person, &handed)?);
     answer
         .line(&[(PLAIN, &format!("  For the pull request: {}", handed.summary_path))])
-        .warnings(handed.caution().as_slice());
+        .warnings(handed.caution.as_slice());
     let cleanups = engine.stage_cleanups()?;
     if cleanups.is_empty() {
         return Ok(answer);

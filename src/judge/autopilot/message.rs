@@ -78,7 +78,7 @@ pub fn for_agent(fixable: &[&Item], others: &[&Item], news: &[News]) -> String {
 
 pub fn listed(items: &[&Item]) -> String {
     let line = |item: &&Item| {
-        let remedy = item.remedy().map(|remedy| format!(" ({})", one_line(remedy))).unwrap_or_default();
+        let remedy = item.remedy().map(|remedy| format!(" ({})", one_line(&remedy))).unwrap_or_default();
         format!("{}: {}{remedy}\n", item.kind, &item.title[..item.title.floor_char_boundary(TITLE_LIMIT)])
     };
     let more = items.len().checked_sub(ITEMS_LISTED + 1).map(|more| format!("and {} more\n", more + 1));

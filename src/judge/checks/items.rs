@@ -78,7 +78,9 @@ impl Check {
             Status::Failed => "Fix the cause, then run `signoff check`.",
             Status::Rejected if self.declared.patterns.is_some() => "Correct the pattern in the harness contract.",
             Status::Rejected => "Change the command, or let exactly it run: `signoff check --approve COMMAND`.",
-            Status::Void => "Run it again. If it writes those files itself: `signoff check --ignore-written`.",
+            Status::Void => {
+                "Run it again. If it writes them on every run, and they are no part of the work: `signoff check --ignore-written`."
+            }
             Status::Stale | Status::NotRun => "Run `signoff check`.",
         }
     }

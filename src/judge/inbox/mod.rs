@@ -108,10 +108,16 @@ pub enum Subject {
 }
 
 impl Item {
-    pub fn remedy(&self) -> Option<&str> {
+    pub fn remedy(&self) -> Option<String> {
         match &self.subject {
-            Subject::Fault(Fault { remedy, .. }) | Subject::MissingProof(remedy) => Some(remedy),
-            Subject::Ran(check) | Subject::Unproven(check) => Some(check.remedy()).filter(|remedy| !remedy.is_empty()),
+            Subject::Fault(Fault { remedy, .. }) | Subject::MissingProof(remedy) => Some(remedy.clone()),
+            Subject::Ran(check) | Subject::Unproven(check) => {
+                Some(check.remedy().to_owned()).filter(|remedy| !remedy.is_empty())
+            }
+            Subject::Decision(_, tracked) => Some(format!(
+                "Answer it in the workbench, or with `signoff decision resolve --id {} --choice …`.",
+                tracked.item.asked.id
+            )),
             _ => None,
         }
     }

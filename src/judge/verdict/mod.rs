@@ -9,12 +9,13 @@ use std::sync::Arc;
 
 pub use self::conclude::{Gathered, Ran, conclude, target};
 pub use self::points::is_settled;
-use super::facts::Facts;
+use super::facts::{BaseOrigin, Facts};
 use super::gate::Stage;
 use super::inbox::{Item, Kind, Owner, Subject};
-use super::{acceptance, evidence};
+use super::{acceptance, evidence, handoff};
 use crate::base::markup::escaped;
 use crate::base::redact::redact;
+use crate::base::text::listed;
 use crate::project::records::{Deed, Entry, Provenance};
 use crate::project::terms::Seal;
 use crate::project::verdict::{ImportedVerdict, Point, Token, Verdict};
@@ -116,15 +117,26 @@ pub fn open_conditions<'a>(facts: &Facts, standing: &'a Standing) -> Vec<&'a Poi
 }
 
 pub fn missing(facts: &Facts) -> Option<Item> {
+    if matches!(facts.state.base.origin, BaseOrigin::LastHandoff(_)) && handoff::current(facts).is_some() {
+        return None;
+    }
     let rerun = "Run `signoff verdict --run` yourself, on exactly this change.";
     let (title, remedy) = match latest(facts, None).map(|standing| (standing.shortfall(), standing)) {
+        _ if facts.change.as_ref().is_some_and(|change| change.is_empty()) => (
+            "Nothing to ship: no change since the base",
+            "If the work began earlier, say where with `signoff base REV`.".to_owned(),
+        ),
         None => ("No signed verdict", rerun.to_owned()),
         Some((Some(why), standing)) if standing.is_fresh() => ("No signed verdict", format!("{why}. {rerun}")),
         Some((Some(why), _)) => ("The verdict is stale", format!("{why}. {rerun}")),
-        Some((None, standing)) if standing.token == Token::Blocked => (
-            "The verdict is blocked",
-            "`signoff verdict` lists its blockers. Clear them, then run it again.".to_owned(),
-        ),
+        Some((None, standing)) if standing.token == Token::Blocked => {
+            let blockers: Vec<_> =
+                standing.own().into_iter().flat_map(|verdict| &verdict.blockers).map(|point| &point.title).collect();
+            (
+                "The last verdict was blocked",
+                format!("It found: {}. Once that is settled, run it again.", listed(&blockers)),
+            )
+        }
         Some((None, standing)) if rests_on_a_withdrawn_waiver(facts, &standing) => {
             ("A waiver behind the verdict was withdrawn", format!("Complete that stage. {rerun}"))
         }

@@ -47,10 +47,7 @@ pub(super) fn risks(facts: &Facts, gathered: &Gathered) -> Vec<Risk> {
         gathered.surface.iter().filter(|added| added.callers.is_empty() && added.surface == Surface::Identifier);
     let uncalled: Vec<_> = uncalled.map(|added| format!("`{}`", added.name)).collect();
     let uncalled = (!uncalled.is_empty()).then(|| format!("Nothing here calls {}", listed(&uncalled)));
-    add(
-        "nothing outside the repository does either, so that it is dead or not wired in",
-        uncalled.into_iter().collect(),
-    );
+    add("it was meant to be called from this repository", uncalled.into_iter().collect());
     risks
 }
 

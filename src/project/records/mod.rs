@@ -44,6 +44,8 @@ pub struct Record {
 pub struct Entry {
     pub act: Act,
     pub provenance: Provenance,
+    /// It is as some key signed it, trusted or not.
+    pub is_intact: bool,
     pub record: Record,
 }
 

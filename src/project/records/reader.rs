@@ -62,7 +62,10 @@ impl RecordReader {
         // A kind of record from a later release proves nothing to this one.
         let Ok(act) = serde::Deserialize::deserialize(&record.act) else { return Ok(None) };
         let signer = record.signature.as_ref().and_then(|text| keys::signer(record.act.to_string().as_bytes(), text));
-        let (id, entry) = (record.id(), Arc::new(Entry { act, provenance: Provenance::Imported, record }));
+        let (id, entry) = (
+            record.id(),
+            Arc::new(Entry { act, provenance: Provenance::Imported, is_intact: signer.is_some(), record }),
+        );
         Ok(Some(Known { stamp, id, signer, entry }))
     }
 }

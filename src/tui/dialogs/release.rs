@@ -4,7 +4,7 @@ use color_eyre::eyre::{Result, bail};
 
 use super::checks::{list_unseen, unseen};
 use super::form::{Control, Form, confirm};
-use crate::base::text::count;
+use crate::base::text::{count, listed};
 use crate::engine::{Clearance, Engine, Job, Person};
 use crate::judge::facts::Facts;
 use crate::judge::phases::phases;
@@ -90,15 +90,16 @@ fn verify(engine: &mut Engine, job: &Job, cleared: &Clearance) -> Result<Reply> 
         engine.approve(Person::present()?, &shown, false)?;
     }
     let standing = engine.run_verdict(cleared, job)?;
-    let (blockers, conditions) =
-        standing.own().map_or((0, 0), |verdict| (verdict.blockers.len(), verdict.conditions.len()));
+    let blockers: Vec<_> =
+        standing.own().into_iter().flat_map(|verdict| &verdict.blockers).map(|point| &point.title).collect();
+    let conditions = standing.own().map_or(0, |verdict| verdict.conditions.len());
     let place = cleared.elsewhere.as_ref().map(|root| format!(" in {}", root.display())).unwrap_or_default();
     Ok(Reply::Done(match standing.token {
         Token::Accepted => format!("Verdict{place}: accepted"),
         Token::Conditional => {
             format!("Verdict{place}: conditional-accept, with {} for you", count(conditions, "condition"))
         }
-        Token::Blocked => bail!("Verdict{place}: blocked, by {}", count(blockers, "point")),
+        Token::Blocked => bail!("Verdict{place}: blocked. {}", listed(&blockers)),
     }))
 }
 
@@ -110,11 +111,15 @@ pub fn hand_off() -> Effect {
     Effect::ask(Engine::propose_handoff, |handed| {
         let shown = handed.clone();
         let intro = move |sheet: &mut Sheet| {
-            sheet.text(
-                Role::Text,
-                &format!("You sign for exactly this change. Nothing is pushed. It writes to {}:", shown.folder),
+            let what = format!(
+                "You sign for exactly this change. Nothing is pushed: this summary goes into {}.",
+                shown.folder
             );
-            sheet.text(Role::Warning, shown.caution().unwrap_or_default()).markdown(&shown.summary);
+            sheet
+                .text(Role::Text, &what)
+                .gap()
+                .text(Role::Warning, shown.caution.unwrap_or_default())
+                .markdown(&shown.summary);
         };
         confirm("Sign off", intro, "Sign off exactly this change", move || {
             let handed = handed.clone();

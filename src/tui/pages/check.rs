@@ -78,9 +78,10 @@ fn standing(sheet: &mut Sheet, context: &Context, check: &Check) {
         Status::Failed => format!("Failed: {failures}"),
         Status::Excused => format!("It fails only in known environmental failures. {failures}"),
         Status::Void => format!(
-            "Its pass is void, because {} changed while it ran. {}",
+            "Its pass is void, because {} changed while it ran. {} {}",
             listed(check.written()),
-            press(Action::IgnoreWritten, "ignore files that it writes itself")
+            press(Action::RunChecks, "run it again"),
+            press(Action::IgnoreWritten, "ignore files that it writes on every run")
         ),
         Status::Rejected if check.declared.patterns.is_some() => format!("It is not tried, because {denial}."),
         Status::Rejected => {
@@ -99,7 +100,7 @@ fn run_line(context: &Context, run: &Run) -> Phrase {
         Some(clock::ago(run.entry.act.at, context.now)),
         Some(run.entry.provenance.to_string()),
         (record.purpose != Purpose::Declared).then(|| record.purpose.to_string()),
-        (!run.is_fresh).then(|| "other content".to_owned()),
+        (!run.is_fresh).then(|| "not on this code".to_owned()),
     ];
     let notes: String = notes.into_iter().flatten().map(|note| format!(" · {note}")).collect();
     say(role, mark).then(plain(format!(" {outcome}"))).and(Role::Faint, notes)

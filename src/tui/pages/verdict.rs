@@ -75,12 +75,12 @@ fn next_step(context: &Context) -> String {
             format!("Any edit would. Press {} to sign off exactly this.", key(Action::Handoff))
         }
         0 if lacks_stage => format!(
-            "Complete each stage of evidence, or waive it ({}). Then commit, and press {} to run the verdict.",
+            "Complete each stage of evidence, or waive it ({}). Then, with the work committed, press {} to run the verdict.",
             key(Action::Waive),
             key(Action::RunVerdict)
         ),
         0 => format!(
-            "Commit, and press {} to run the verdict. It runs the checks that are not fresh.",
+            "With the work committed, press {} to run the verdict. It runs the checks that are not fresh.",
             key(Action::RunVerdict)
         ),
         open => format!(

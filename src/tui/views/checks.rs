@@ -82,6 +82,11 @@ impl Checks {
         let strip = earlier.fold(Phrase::default(), |strip, run| strip.and(Role::Faint, marks::status(run.status).1));
         let age = check.run.as_ref().filter(|_| matches!(check.status, Status::Passed | Status::Failed));
         let age = age.map(|run| format!(" {}", clock::age(run.entry.act.at, context.now))).unwrap_or_default();
+        let age = if check.run.as_ref().is_some_and(|run| !run.is_fresh) && !age.is_empty() {
+            " before an edit".to_owned()
+        } else {
+            age
+        };
         let aside = strip.and(role, format!(" {}", check.status)).and(Role::Faint, age);
         self.add(
             Entry::Check(Box::new(check.clone())),

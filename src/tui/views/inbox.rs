@@ -61,7 +61,7 @@ impl View for Inbox {
         }
         let advice = format!(
             "Decisions, gates and anything that blocks appear here the moment they happen. An agent raises a question with \
-             `signoff decision add`.\n\nPress {} to read the change, or {} to see what release still needs.",
+             `signoff decision add`.\n\nPress {} to read the change, or {} to see whether it can ship.",
             context.key(Action::Changes),
             context.key(Action::Verdict)
         );

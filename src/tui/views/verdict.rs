@@ -105,9 +105,12 @@ impl View for Verdict {
 
     fn actions(&self, context: &Context, place: Option<&Place>) -> Vec<Action> {
         let mut actions = self.blocker(place).map(|item| items::actions(context, item)).unwrap_or_default();
-        let may_sign = context.snapshot.blockers.is_empty() && handoff::current(&context.snapshot.facts).is_none();
-        actions.extend(may_sign.then_some(Action::Handoff));
-        actions.extend((!is_running(context)).then_some(Action::RunVerdict));
+        let is_unsigned = handoff::current(&context.snapshot.facts).is_none();
+        let mut own = [is_unsigned.then_some(Action::Handoff), (!is_running(context)).then_some(Action::RunVerdict)];
+        if !context.snapshot.blockers.is_empty() {
+            own.reverse();
+        }
+        actions.extend(own.into_iter().flatten());
         actions
     }
 
