@@ -9,6 +9,11 @@ pub fn now_text() -> String {
     format!("{:.3}", Timestamp::now())
 }
 
+/// For a file name, so that names sort by time.
+pub fn stamp(time: Timestamp) -> String {
+    time.strftime("%Y%m%dT%H%M%S%.6fZ").to_string()
+}
+
 /// `14m`, `3h`, `2d`.
 pub fn age(then: Timestamp, now: Timestamp) -> String {
     match (now.as_second() - then.as_second()) / 60 {

@@ -91,6 +91,7 @@ impl Measurer {
             digest: Default::default(),
             checks: Default::default(),
             touched: Vec::new(),
+            edited: Arc::default(),
         };
         let mut findings: Vec<_> = state.config_faults().map(|fault| Standing::of_fault(Scan::Rules, fault)).collect();
         for (scan, gate) in [(Scan::Rules, state.verification.rules), (Scan::Audit, state.verification.audit)] {

@@ -13,6 +13,7 @@ mod entry;
 pub mod evidence;
 mod examine;
 mod handoff;
+mod history;
 mod job;
 mod journal;
 mod openspec;
@@ -56,7 +57,7 @@ use crate::base::user_folders::UserFolders;
 use crate::git::{Oid, RawPath, Repo};
 use crate::hosts::Homes;
 use crate::judge::agents::Agents;
-use crate::judge::facts::{Change, Facts, FeatureState, State};
+use crate::judge::facts::{Change, EditTimes, Facts, FeatureState, State};
 use crate::project::Layout;
 use crate::project::drafts::Drafts;
 use crate::project::features::{Catalog, Slug};
@@ -90,6 +91,7 @@ pub struct Engine {
     given_base: Option<(String, Oid)>,
     homes: Homes,
     agents: Arc<Agents>,
+    edited: Arc<EditTimes>,
     records: std::cell::RefCell<RecordReader>,
     /// Read when a change first touches them, and kept as long as `state`.
     touched: Vec<Arc<FeatureState>>,
@@ -109,7 +111,7 @@ impl Engine {
         };
         let given_base = options.base.map(|name| resolve(&repo, &name).map(|commit| (name, commit))).transpose()?;
         let personal = Personal::of(&options.user.state, &repo);
-        let (agents, records) = Default::default();
+        let (agents, edited, records) = Default::default();
         let measurer = Measurer::new(&options.user);
         Ok(Self {
             repo,
@@ -119,6 +121,7 @@ impl Engine {
             given_base,
             homes: options.homes,
             agents,
+            edited,
             records,
             touched: Vec::new(),
             state: None,
@@ -216,7 +219,10 @@ impl Engine {
             ));
         });
         Facts {
-            change: change.ok().map(|change| Arc::new(Change { touched: self.touched_by(&state, &change), ..change })),
+            change: change.ok().map(|change| {
+                let (touched, edited) = (self.touched_by(&state, &change), self.edit_times(&state.layout, &change));
+                Arc::new(Change { touched, edited, ..change })
+            }),
             state,
             preview: Vec::new(),
             agents: Arc::clone(&self.agents),

@@ -66,21 +66,21 @@ impl Engine {
         let at_base =
             self.text_at(base.commit, &settings_path).and_then(|text| Settings::parse(&settings_path, &text).ok());
         let review_store = ReviewStore::under(&self.personal.worktree_folder(&layout.root), &slug);
+        let began =
+            base.commit.and_then(|commit| self.repo.commit(commit).ok()).map(|commit| commit.time).unwrap_or_default();
+        let commits =
+            head.commit.and_then(|tip| self.repo.commits(base.commit, tip, COMMIT_LIMIT).ok()).unwrap_or_default();
+        let mut feature = self.load_feature(files, feature, spec, slug == active, ground, &mut faults);
+        self.date_reports(&mut feature, &layout, &head, &commits);
+        feature.escalations.extend(self.carried_escalations(files, &catalog, (&head, began), &mut faults));
         State {
             review: review_store.load().or_note(&mut faults),
             review_store,
-            began: base
-                .commit
-                .and_then(|commit| self.repo.commit(commit).ok())
-                .map(|commit| commit.time)
-                .unwrap_or_default(),
+            began,
             worktrees: self.repo.worktrees(),
             risk_paths: [settings.risk_paths.clone(), at_base.unwrap_or_default().risk_paths].concat(),
-            feature: self.load_feature(files, feature, spec, slug == active, ground, &mut faults),
-            commits: head
-                .commit
-                .and_then(|tip| self.repo.commits(base.commit, tip, COMMIT_LIMIT).ok())
-                .unwrap_or_default(),
+            feature,
+            commits,
             verification: Verification::load(&layout).or_note(&mut setting_faults),
             runner_host: runner.and_then(|tool| tool.parse().ok()),
             settings,

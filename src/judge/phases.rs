@@ -115,6 +115,10 @@ impl Phase {
     }
 }
 
+pub fn numbers(facts: &Facts) -> Vec<u32> {
+    phases(facts).iter().filter_map(|phase| phase.number).collect()
+}
+
 /// In order, with the unnumbered rest last.
 pub fn phases(facts: &Facts) -> Vec<Phase> {
     let feature = &facts.state.feature;

@@ -31,10 +31,14 @@ pub struct Change {
     pub is_whole_tree: bool,
     /// The other features whose files it changes.
     pub touched: Vec<Arc<FeatureState>>,
+    pub edited: Arc<EditTimes>,
     /// These two are worked out when they are first asked for.
     pub digest: OnceLock<Digest>,
     pub checks: OnceLock<Vec<Check>>,
 }
+
+/// When each changed file of code was last written.
+pub type EditTimes = std::collections::HashMap<FileChange, jiff::Timestamp>;
 
 pub type CommitTiers = Vec<(Commit, Arc<Assessment>)>;
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 pub use self::base::{Base, BaseOrigin, short_id};
-pub use self::change::{Change, ChangedFile, CommitTiers};
+pub use self::change::{Change, ChangedFile, CommitTiers, EditTimes};
 use super::agents::Agents;
 use super::provenance::Tracked;
 use super::risk::Stated;

@@ -56,12 +56,31 @@ pub struct VerifierReport {
     /// The whole report, if it is Markdown.
     pub markdown: Option<String>,
     pub written: Option<Timestamp>,
+    pub commitment: Commitment,
+}
+
+/// Where a report stands in git's history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Commitment {
+    Uncommitted,
+    Current,
+    /// A later commit changed code.
+    BeforeCode,
 }
 
 impl VerifierReport {
     fn new(verifier: Option<Verifier>, path: String, stated: Option<String>, checks: Vec<ReportLine>) -> Self {
         let outcome = stated.as_deref().map_or(Outcome::Unknown, Outcome::of);
-        Self { verifier, path, outcome, stated, checks, markdown: None, written: None }
+        Self {
+            verifier,
+            path,
+            outcome,
+            stated,
+            checks,
+            markdown: None,
+            written: None,
+            commitment: Commitment::Uncommitted,
+        }
     }
 
     pub fn author(&self) -> &'static str {
