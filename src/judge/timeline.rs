@@ -4,7 +4,11 @@ use jiff::Timestamp;
 
 use super::facts::{State, short_id};
 use super::provenance::Provenance;
+use crate::project::decisions::Status;
 use crate::project::harness::GateStatus;
+use crate::project::records::Deed;
+use crate::project::verdict::Token;
+use crate::project::verifiers::Said;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Moment {
@@ -38,11 +42,8 @@ pub fn timeline(state: &State) -> Vec<Moment> {
         }
         if let Some(answer) = &decision.resolution {
             let by = answer.by.as_deref().unwrap_or("someone");
-            add(
-                answer.at,
-                false,
-                format!("{id} {} by {by}{}: {}", decision.status, unsigned(tracked.provenance), answer.choice),
-            );
+            let done = if decision.status == Status::Included { "answered" } else { decision.status.word() };
+            add(answer.at, false, format!("{id} {done} by {by}{}: {}", unsigned(tracked.provenance), answer.choice));
         }
     }
     for tracked in &feature.requests.gates {
@@ -65,6 +66,17 @@ pub fn timeline(state: &State) -> Vec<Moment> {
     add(feature.summary.time("generated_at"), false, "Summary written".to_owned());
     let acknowledger = feature.summary.front().get("acknowledged_by").unwrap_or("someone");
     add(feature.summary.time("acknowledged_at"), false, format!("Summary acknowledged by {acknowledger}"));
+    for entry in state.entries() {
+        let (is_trouble, what) = match &entry.act.deed {
+            Deed::Verification { verification: run } => {
+                (run.said != Said::Pass, format!("Verifier {}: {}", run.name, run.outcome()))
+            }
+            Deed::Verdict { verdict } => (verdict.token == Token::Blocked, format!("Verdict: {}", verdict.token)),
+            Deed::Handoff { .. } if entry.is_human() => (false, format!("Signed off by {}", entry.act.by)),
+            _ => continue,
+        };
+        add(Some(entry.act.at), is_trouble, format!("{what} ({})", entry.provenance));
+    }
     for commit in state.commits.iter().rev().filter(|_| !feature.feature.is_closed()) {
         add(Some(commit.time), false, format!("Commit {} {}", short_id(commit.id), commit.subject));
     }

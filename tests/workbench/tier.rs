@@ -127,6 +127,16 @@ fn a_contradicted_claim_blocks_release_until_a_later_run_or_the_person_settles_i
 }
 
 #[test]
+fn a_spot_check_shows_its_output_and_a_pass_settles_the_claim() {
+    let project = Project::on_branch(&[("lint.sh", "echo all tidy\n")]);
+    let mut screen = project.open();
+    run(&project, "a", "sh lint.sh", "Exit code 1\n2 failed");
+    say(&project, "status: completed\nvalidation:\n  - sh lint.sh: passed");
+    screen.wait_for("! Claim").press("r", "Run 1 new command?").press("\r", "all tidy").wait_for("spot check");
+    screen.press("1", "Nothing needs you");
+}
+
+#[test]
 fn the_transcript_follows_its_tail_until_the_reader_scrolls() {
     let project = Project::on_branch(&[]);
     (0..60).for_each(|number| {

@@ -142,7 +142,7 @@ impl Verdict {
             (Token::Blocked, Some(route), _) => format!("{route}, then final verification again"),
             (Token::Blocked, None, _) => "supply the missing proof, then final verification again".to_owned(),
             (Token::Conditional, _, None) => "release handoff, once a person has accepted each condition".to_owned(),
-            (Token::Accepted, _, None) => "release handoff: `signoff handoff`".to_owned(),
+            (Token::Accepted, _, None) => "release handoff, by `signoff handoff`".to_owned(),
             (.., Some(phase)) => format!("merging phase {phase}, then final verification of the whole task"),
         }
     }

@@ -46,12 +46,28 @@ pub struct Pane {
     is_zoomed: bool,
     is_list_stale: bool,
     left: Option<Left>,
+    awaited: Option<Awaited>,
+}
+
+/// A row that the reader was sent to before it was there. It is given up once the cursor leaves `from`.
+struct Awaited {
+    row: Row,
+    from: Option<String>,
 }
 
 impl Pane {
     pub fn new(view: Box<dyn View>) -> Self {
         let (list, reading) = Default::default();
-        Self { view, list, reading, is_in_detail: false, is_zoomed: false, is_list_stale: true, left: None }
+        Self {
+            view,
+            list,
+            reading,
+            is_in_detail: false,
+            is_zoomed: false,
+            is_list_stale: true,
+            left: None,
+            awaited: None,
+        }
     }
 
     /// The facts have changed.
@@ -72,6 +88,10 @@ impl Pane {
         }
         let selected = self.list.selected().cloned();
         self.list.replace(self.view.list(context));
+        self.awaited.take_if(|awaited| selected.as_ref().map(|row| &row.key) != awaited.from.as_ref());
+        if self.awaited.take_if(|awaited| self.list.return_to(&awaited.row)).is_some() {
+            return;
+        }
         self.left.take_if(|left| left.at.elapsed() > BRIEF_ABSENCE);
         let followed = match (self.left.take_if(|left| self.list.return_to(&left.row)), selected) {
             (Some(left), _) => {
@@ -101,6 +121,9 @@ impl Pane {
         self.relist(context);
         self.left = None;
         self.list.select_key(key);
+        let from = self.list.selected().map(|row| row.key.clone());
+        let row = Row { key: key.to_owned(), ..Row::default() };
+        self.awaited = (!key.is_empty() && from.as_ref() != Some(&row.key)).then_some(Awaited { row, from });
         self.reading = Reading::default();
         self.is_in_detail = *spot != Spot::Nothing;
     }
