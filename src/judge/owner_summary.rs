@@ -39,8 +39,11 @@ pub fn moved(state: &State, change: &Change) -> Moved {
         // Another tool's summary records no content, so file times must do.
         None => {
             let since = summary.time("acknowledged_at").max(summary.time("generated_at"));
-            let later = change.code().filter(|file| since.is_some() && state.layout.modified(&file.path) > since);
-            later.map(|file| file.path.clone()).collect()
+            since
+                .into_iter()
+                .flat_map(|since| super::evidence::edited_after(change, since))
+                .map(str::to_owned)
+                .collect()
         }
     };
     let body = one_line(&summary.carried.plain_body);

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::facts::{BaseOrigin, Facts, State};
+use super::facts::{BaseOrigin, Facts, FeatureState, State};
 use super::tier::{Assessment, Item, Tier};
 use crate::hosts::report::{RiskLine, risk_lines};
 use crate::project::records::Deed;
@@ -46,8 +46,8 @@ pub fn stated_in_files<'a>(files: impl Iterator<Item = (&'a str, &'a str)>) -> V
 
 pub fn rate(facts: &Facts, assessment: &Assessment) -> Rating {
     let stated = || facts.state.feature.risk_lines.iter().chain(&facts.agents.risk_lines);
-    let mut escalations = recorded(&facts.state);
-    for Stated { line, source, at } in stated() {
+    let mut escalations = recorded(facts);
+    for Stated { line, source, at } in stated().chain(facts.touched().flat_map(|other| &other.risk_lines)) {
         if let RiskLine::Item { item, reason } = line {
             escalations.extend(Item::from_number(*item).map(|item| Declared {
                 item,
@@ -98,31 +98,40 @@ fn stated_by_agent(facts: &Facts, source: &str) -> bool {
     facts.agents.risk_lines.iter().any(|stated| stated.source == source)
 }
 
+/// Release answers for every feature that the change touches, so theirs count too.
+fn recorded(facts: &Facts) -> Vec<Declared> {
+    let state = &facts.state;
+    let own =
+        recorded_for(state, &state.feature).filter(|declared| !state.is_endless() || declared.at >= Some(state.began));
+    own.chain(facts.touched().flat_map(|other| recorded_for(state, other))).collect()
+}
+
 /// The person's first, so that theirs is the copy kept of one that is also in the state folder.
-fn recorded(state: &State) -> Vec<Declared> {
-    let signed = state.acts.iter().filter(|act| act.feature == *state.slug()).filter_map(|act| match &act.deed {
-        Deed::Escalation { item, reason } => Some((*item, reason, act.by.as_str(), act.at)),
-        _ => None,
+fn recorded_for<'a>(state: &'a State, feature: &'a FeatureState) -> impl Iterator<Item = Declared> {
+    let signed = state.acts.iter().filter_map(|act| {
+        let Deed::Escalation { item, reason } = &act.deed else { return None };
+        // One that was carried over from another branch is signed under that branch's name.
+        let is_carried =
+            || feature.escalations.iter().any(|copy| (copy.item, &copy.reason) == (*item, reason) && copy.at <= act.at);
+        (act.feature == feature.feature.slug || is_carried()).then_some((*item, reason, act.by.as_str(), act.at))
     });
-    let unsigned = state
-        .feature
-        .escalations
-        .iter()
-        .map(|escalation| (escalation.item, &escalation.reason, "an agent", escalation.at));
-    // The default branch is one feature for ever, so there an escalation lasts until the base passes it.
-    let is_endless = state.feature.is_branch
-        && !matches!(state.base.origin, BaseOrigin::MergeBase(_) | BaseOrigin::Unanchored | BaseOrigin::Given(_));
-    let standing = signed.chain(unsigned).filter(|(.., at)| !is_endless || *at >= state.began);
-    standing
-        .filter_map(|(item, reason, source, at)| {
-            Some(Declared {
-                item: Item::from_number(item)?,
-                reason: reason.clone(),
-                source: source.to_owned(),
-                at: Some(at),
-            })
+    let unsigned = feature.escalations.iter().map(|one| (one.item, &one.reason, "an agent", one.at));
+    signed.chain(unsigned).filter_map(|(item, reason, source, at)| {
+        Some(Declared {
+            item: Item::from_number(item)?,
+            reason: reason.clone(),
+            source: source.to_owned(),
+            at: Some(at),
         })
-        .collect()
+    })
+}
+
+impl State {
+    /// The default branch is one feature for ever, so there an escalation or a correction lasts until the base passes it.
+    pub fn is_endless(&self) -> bool {
+        self.feature.is_branch
+            && !matches!(self.base.origin, BaseOrigin::MergeBase(_) | BaseOrigin::Unanchored | BaseOrigin::Given(_))
+    }
 }
 
 impl Rating {

@@ -48,3 +48,13 @@ fn the_keys_page_is_the_action_table() {
     }
     assert_eq!(std::fs::read_to_string(path).unwrap(), expected);
 }
+
+#[test]
+fn a_judgment_does_not_read_the_disk() {
+    let reading = regex::Regex::new(r"std::fs|layout\s*\.\s*(is_file|modified|exists|list|read_\w+)\(").unwrap();
+    for file in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/judge")) {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let code = text.split("#[cfg(test)]").next().unwrap();
+        assert_eq!(reading.find(code).map(|found| found.as_str()), None, "{}", file.display());
+    }
+}

@@ -1,7 +1,5 @@
 //! `signoff verify`
 
-use std::io::IsTerminal;
-
 use color_eyre::eyre::{Result, ensure};
 use serde_json::{Value, json};
 
@@ -45,7 +43,7 @@ pub fn run(global: &Global, arguments: Arguments) -> Result<Answer> {
     if !agenda.errands.is_empty() && !arguments.yes {
         let titles: Vec<_> = agenda.errands.iter().map(verifiers::Errand::title).collect();
         ensure!(
-            std::io::stdin().is_terminal(),
+            global.is_interactive(),
             "this would launch {}, which costs tokens; pass --yes to agree",
             titles.join("; ")
         );
@@ -58,9 +56,8 @@ pub fn run(global: &Global, arguments: Arguments) -> Result<Answer> {
     members.retain(Member::is_due);
     let run_of =
         |member: &Member| runs.iter().find(|run| (run.phase, &run.name) == (member.phase, &member.called.launch.name));
-    let is_blocked = members.iter().any(|member| !member.status.is_clear() && !member.called.is_over_budget);
     let mut answer = Answer::new(
-        is_blocked,
+        members.iter().any(Member::falls_short),
         json!({
             "checks": runs.iter().flat_map(|run| &run.commands).collect::<Vec<_>>(),
             "verifiers": members.iter().map(|member| as_json(member, run_of(member))).collect::<Vec<_>>(),

@@ -78,7 +78,7 @@ fn shown(root: &Path, path: &Path) -> String {
 /// The changed files that were edited after the report was written. Other reports are not code.
 fn edited_since<'a>(facts: &'a Facts, change: &'a Change, report: &Path) -> BTreeSet<&'a str> {
     let written = report.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.try_into().ok());
-    let newer = edited_after(facts, change, written.unwrap_or(Timestamp::MIN));
+    let newer = edited_after(change, written.unwrap_or(Timestamp::MIN));
     newer.filter(|path| read(path, &facts.state.layout.root.join(path)).is_err()).collect()
 }
 

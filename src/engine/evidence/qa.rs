@@ -8,7 +8,7 @@ use std::time::Duration;
 use color_eyre::eyre::{OptionExt, Result, WrapErr, bail, ensure, eyre};
 use serde_json::Value;
 
-use crate::base::{files, text};
+use crate::base::{clock, files, text};
 use crate::engine::{Engine, Job, Progress};
 use crate::project::evidence::import::{self, qa};
 use crate::project::evidence::{Evidence, Flow, Results};
@@ -68,7 +68,7 @@ impl Engine {
         let (facts, seal) = self.sealed()?;
         let layout = &facts.state.layout;
         let line = request.checked(facts.state.settings.evidence.qa_command.as_ref())?;
-        let folder = layout.state_path(&format!("local/qa/{}", jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.6fZ")));
+        let folder = layout.state_path(&format!("local/qa/{}", clock::stamp(jiff::Timestamp::now())));
         let mut log = layout.writer()?.create(&format!("{folder}/output.log"))?;
         let mut command = Command::new("/bin/sh");
         command.current_dir(&layout.root).args(["-c", &format!("{line} \"$@\""), "sh"]);

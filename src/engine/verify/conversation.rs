@@ -79,6 +79,7 @@ impl Engine {
         let sandbox = Sandbox {
             scratch: scratch.folder.clone(),
             protected: own.into_iter().chain(state.worktrees.iter().cloned()).collect(),
+            cache: self.user.cache.clone(),
             also_writable: settings.writable.clone(),
         };
         let (temporary, confinement) = (&scratch.temporary(), Confinement::of(host));

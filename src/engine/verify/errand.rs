@@ -1,12 +1,12 @@
 //! One verifier's run, from making its copy to saving its report.
 
-use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::Path;
 
 use color_eyre::eyre::{OptionExt, Result, WrapErr};
 use jiff::Timestamp;
 
+use crate::base::clock;
 use crate::base::redact::redact;
 use crate::base::text::listed;
 use crate::engine::{Engine, Job};
@@ -34,7 +34,9 @@ impl Engine {
         (original.copy_to(&layout.root, &copy).map_err(Into::into))
             .and_then(|()| self.write_change(&change, &diff, &before))
             .wrap_err_with(|| format!("cannot copy the project to {}", scratch.folder.display()))?;
-        let (prompt, folder) = (errand.prompt(&facts, &diff, &before), original.place(&copy, &layout.root));
+        let documents: Vec<_> =
+            facts.state.feature.terms.requirement_paths.iter().filter(|path| layout.is_file(path)).collect();
+        let (prompt, folder) = (errand.prompt(&facts, &diff, &before, &documents), original.place(&copy, &layout.root));
         let conversation = self.converse(&errand.labelled(), &prompt, &scratch, &folder, job)?;
         let altered = original.altered_in(&copy);
         scratch.remove();
@@ -48,14 +50,15 @@ impl Engine {
         if let Some((reply, markdown)) = conversation.answer().filter(|_| conversation.failure.is_none()) {
             let testimony = Testimony { runs: &conversation.runs, reply, markdown: &markdown, root: &layout.root };
             reading::read(&mut run, errand, &errand.requirements(&facts), &testimony);
-            let name = format!("{}-{}.md", Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ"), launch.name);
+            let name = format!("{}-{}.md", clock::stamp(Timestamp::now()), launch.name);
             let path = layout.state_path(&format!("local/reports/{}/{name}", facts.state.slug()));
             layout.writer()?.write(&path, &format!("{}\n", redact(markdown.trim_end())))?;
             run.report = Some(path);
         }
         // Under Landlock a change is someone else's, and an autopilot writes to the state folder all the time.
         let is_held = Confinement::of(launch.host) == Confinement::Landlock;
-        let mut moved = differing(&change, &self.measured_afresh()?.1);
+        let moved = change.listing.differing(&self.measured_afresh()?.1.listing);
+        let mut moved: Vec<_> = moved.iter().map(|path| path.text().into_owned()).collect();
         moved.retain(|path| !(is_held && is_state(path)));
         let altered =
             altered.iter().filter_map(|path| Some(path.strip_prefix(&layout.root).ok()?.to_string_lossy().into()));
@@ -113,17 +116,4 @@ impl Engine {
         }
         Ok(fs::write(diff, text)?)
     }
-}
-
-fn differing(before: &Change, after: &Change) -> Vec<String> {
-    let [before, after] = [before, after].map(|change| {
-        change
-            .listing
-            .files()
-            .into_iter()
-            .map(|(path, version)| (path, version.mode, version.id))
-            .collect::<HashSet<_>>()
-    });
-    let paths: BTreeSet<_> = before.symmetric_difference(&after).map(|(path, ..)| path.text().into_owned()).collect();
-    paths.into_iter().collect()
 }

@@ -7,6 +7,7 @@ mod panel;
 use color_eyre::eyre::{Result, ensure};
 
 use super::{Engine, Job};
+use crate::judge::phases;
 use crate::judge::verifiers::{self, Agenda, Errand, Request};
 use crate::project::feedback::Batch;
 use crate::project::records::Deed;
@@ -26,9 +27,8 @@ impl Engine {
         if let Some(fault) = facts.state.setting_faults.first() {
             return Err(fault.clone().into());
         }
-        let numbers: Vec<_> = crate::judge::phases::phases(&facts).iter().filter_map(|phase| phase.number).collect();
         if let Some(phase) = request.phase {
-            ensure!(numbers.contains(&phase), "{} has no phase {phase}", facts.state.slug());
+            ensure!(phases::numbers(&facts).contains(&phase), "{} has no phase {phase}", facts.state.slug());
         }
         Ok(verifiers::agenda(&facts, request, is_person))
     }
@@ -40,7 +40,7 @@ impl Engine {
         let mut runs = Vec::new();
         let ended = shown.iter().try_for_each(|errand| {
             let run = self.run_errand(errand, job)?;
-            self.record(job.person, Deed::Verification { verification: run.clone() }).map(|_| runs.push(run))
+            self.record_run(job, &run).map(|()| runs.push(run))
         });
         // Also after a cancel, since the blockers that were found by then stand.
         let (facts, _) = self.measured()?;
@@ -51,5 +51,16 @@ impl Engine {
             self.wrote(&facts.state.layout);
         }
         ended.map(|()| runs)
+    }
+
+    /// Older runs make way for it, with their reports and streams.
+    fn record_run(&mut self, job: &Job, run: &VerifierRun) -> Result<()> {
+        self.record(job.person, Deed::Verification { verification: run.clone() })?;
+        let (facts, _) = self.measured()?;
+        for (entry, old) in verifiers::spent(&facts, job.person.is_some()) {
+            self.forget(&facts.state.layout, entry, old.log.iter().chain(&old.report).cloned());
+        }
+        self.wrote(&facts.state.layout);
+        Ok(())
     }
 }

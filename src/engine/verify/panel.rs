@@ -4,7 +4,6 @@ use color_eyre::eyre::Result;
 
 use crate::engine::{Engine, Job};
 use crate::judge::verifiers::{Errand, Launch, panel};
-use crate::project::records::Deed;
 use crate::project::verifiers::{Panel, Purpose};
 
 impl Engine {
@@ -14,7 +13,7 @@ impl Engine {
         let mut runs = Vec::new();
         for errand in &errands {
             let run = self.run_errand(errand, job)?;
-            self.record(job.person, Deed::Verification { verification: run.clone() })?;
+            self.record_run(job, &run)?;
             runs.push(run);
         }
         let mut pooled = panel::pool(runs);
@@ -29,7 +28,7 @@ impl Engine {
             panel::take_in(&mut pooled, &second);
             pooled.rounds = 2;
             if !second.touched.is_empty() {
-                self.record(job.person, Deed::Verification { verification: second })?;
+                self.record_run(job, &second)?;
             }
         }
         Ok(pooled)

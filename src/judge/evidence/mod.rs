@@ -1,6 +1,7 @@
 //! The three stages of evidence, comparisons, and the project's grade.
 
 mod audience;
+mod dated;
 mod executable;
 pub mod grade;
 mod imported;
@@ -14,9 +15,10 @@ pub mod tallies;
 use std::sync::Arc;
 
 pub use audience::{Heard, responses};
+pub use dated::{edited_after, is_fresh, is_unedited_since};
 pub use imported::{findings, undisposed};
 pub use report::{Counts, StageReport, Status};
-pub use review::{edited_after, marked};
+pub use review::marked;
 pub use stages::{Aggregate, Confidence, Stages, stages};
 
 use super::facts::Facts;

@@ -1,20 +1,17 @@
 //! The review stage: a person's completed review, or a verifier's report, of exactly this change.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::{StageReport, Status};
 use crate::base::text::{count, one_line};
-use crate::judge::acceptance;
-use crate::judge::facts::{Change, Facts};
+use crate::judge::facts::Facts;
 use crate::judge::review::{Reviewed, reviewed};
-use crate::judge::verifiers::{self, Member, Request, run_of};
+use crate::judge::verifiers::{self, Member, Request, is_specialist, run_of};
 use crate::project::evidence::Evidence;
 use crate::project::records::{Entry, Provenance};
 use crate::project::reports::{Outcome, VerifierReport};
-use crate::project::verdict::{Point, Verdict};
 use crate::project::verification::Verifier;
-use crate::project::verifiers::{Defect, Said, VerifierRun};
+use crate::project::verifiers::{Said, VerifierRun};
 
 const REMEDY: &str = "Mark every changed file reviewed, or run `signoff evidence review` or `signoff verify`.";
 
@@ -35,7 +32,7 @@ pub(super) fn report(facts: &Facts) -> StageReport {
         report.add(Provenance::Human, None);
     }
     let (members, written) = (members(facts), qa_report(facts));
-    let whole = || members.iter().filter(|member| member.phase.is_none());
+    let whole = || members.iter().filter(|member| member.phase.is_none() && !is_specialist(&member.called.launch.name));
     for (member, (entry, run)) in whole().filter_map(|member| Some((member, verdict_of(facts, member)?))) {
         let aside = if member.status == verifiers::Status::LetStand { ", which was let stand" } else { "" };
         reviewers.push(format!("{} says {}{}{aside}", run.name, run.said, scored(run.score)));
@@ -72,7 +69,7 @@ pub fn marked(facts: &Facts) -> (usize, usize) {
 }
 
 fn members(facts: &Facts) -> Vec<Member> {
-    let has_run = facts.state.entries().any(|entry| run_of(entry).is_some());
+    let has_run = facts.state.journal.iter().any(|entry| run_of(entry).is_some());
     if has_run { verifiers::roster(facts, Request::default()) } else { Vec::new() }
 }
 
@@ -88,15 +85,11 @@ fn verdict_of<'a>(facts: &Facts, member: &'a Member) -> Option<(&'a Arc<Entry>, 
 
 /// The titles of the verifiers' blockers that are neither cleared, let stand, nor ruled on in a verdict.
 pub(super) fn open_blockers(facts: &Facts) -> Vec<String> {
-    let (members, seal) = (members(facts), facts.seal().unwrap_or_default());
+    let members = members(facts);
     let open = if members.is_empty() { Vec::new() } else { verifiers::open_blockers(facts) };
     let failed = members.iter().filter(|member| member.status == verifiers::Status::Failed).map(Member::label);
     let unexplained = failed.filter(|label| open.iter().all(|(verifier, _)| verifier != label));
-    let is_ruled_on = |defect: &Defect| {
-        let point = Point { title: defect.title.clone(), evidence: String::new(), route: None, is_disputed: true };
-        acceptance::reason_for(&facts.state, &Verdict::subject_of(&seal, &point)).is_some()
-    };
-    let standing = open.iter().filter(|(_, defect)| !is_ruled_on(defect));
+    let standing = open.iter().filter(|(_, defect)| verifiers::accepted_in_verdict(facts, &defect.title).is_none());
     let titles = standing.map(|(verifier, defect)| format!("{verifier}: {}", defect.title));
     titles.chain(unexplained.map(|label| format!("{label} says fail"))).collect()
 }
@@ -104,15 +97,8 @@ pub(super) fn open_blockers(facts: &Facts) -> Vec<String> {
 /// AIOSON's QA report, if it has a verdict, and whether it is fresh.
 fn qa_report(facts: &Facts) -> Option<(&VerifierReport, bool)> {
     let report = facts.state.feature.reports.latest(Some(Verifier::Qa))?;
-    let change = facts.change.as_ref().filter(|_| report.outcome != Outcome::Unknown)?;
-    Some((report, report.written.is_some_and(|written| edited_after(facts, change, written).next().is_none())))
-}
-
-/// For evidence that names no content and has only a time. A deleted file is as new as the folder that held it.
-pub fn edited_after<'a>(facts: &'a Facts, change: &'a Change, time: jiff::Timestamp) -> impl Iterator<Item = &'a str> {
-    let modified =
-        |path: &str| Path::new(path).ancestors().find_map(|path| facts.state.layout.modified(path.to_str()?));
-    change.code().map(|file| file.path.as_str()).filter(move |path| modified(path).is_none_or(|edited| edited > time))
+    let counts = report.outcome != Outcome::Unknown && !verifiers::is_superseded(facts, report);
+    counts.then(|| (report, super::is_fresh(facts, report)))
 }
 
 /// The titles of what reviewers found and nobody has fixed or let stand.

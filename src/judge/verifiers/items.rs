@@ -1,7 +1,7 @@
 //! What verifiers put in the Inbox, and the send-back that their blockers make.
 
-use super::correction::{Course, Step, run_of};
-use super::courses::Courses;
+use super::correction::{Course, Step};
+use super::courses::{Courses, runs};
 use super::errand::described;
 use super::roster::label;
 use super::writers::Stalled;
@@ -10,6 +10,7 @@ use crate::base::text::{count, listed};
 use crate::judge::facts::Facts;
 use crate::judge::gate::Stage;
 use crate::judge::inbox::{Item, Kind, Owner, Subject};
+use crate::project::layout::is_state;
 
 pub fn row_key(label: &str) -> String {
     format!("verifier {label}")
@@ -40,8 +41,10 @@ pub fn items(facts: &Facts) -> Vec<Item> {
         let subject = Subject::Explained { markdown, row: None };
         items.push(Item::new(Kind::Report, Owner::Agent, "writer", &writer.title, subject).since(Some(writer.at)));
     }
-    for (entry, run) in facts.state.entries().filter_map(|entry| Some((entry, run_of(entry)?))) {
-        if !run.touched.is_empty() {
+    for (entry, run) in runs(facts).filter(|(_, run)| !run.touched.is_empty()) {
+        // A run's seal is from before it ran, and does not cover the state folder.
+        let is_undone = Some(&run.seal) == facts.seal().as_ref() && !run.touched.iter().any(|path| is_state(path));
+        if !is_undone {
             let (title, id) = (format!("{} changed while {} ran", listed(&run.touched), run.name), entry.record.id());
             let markdown = "A verifier must not write to the worktree, and on this system the kernel could not stop it. \
                             The files were left as they are. Undo the change, or accept it if it is yours or the writer's.";

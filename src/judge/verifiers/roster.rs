@@ -75,6 +75,11 @@ impl Member {
         label(&self.called.launch.name, self.phase)
     }
 
+    /// `verify` has not succeeded while one does.
+    pub fn falls_short(&self) -> bool {
+        self.is_due() && !self.status.is_clear() && !self.called.is_over_budget
+    }
+
     /// `verify` answers for it.
     pub fn is_due(&self) -> bool {
         self.is_called || self.course.step != Step::Settled

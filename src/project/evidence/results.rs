@@ -55,7 +55,7 @@ impl Results {
     }
 
     /// A suite has many tests and no more to its flow than a runner. A QA flow is one test.
-    fn is_qa_flow(&self) -> bool {
+    pub fn is_qa_flow(&self) -> bool {
         ![JUNIT, PLAYWRIGHT].contains(&self.flow.runner.as_str())
     }
 

@@ -77,6 +77,11 @@ impl VerifierRun {
         }
     }
 
+    /// How a verdict names what it said. An acceptance is of these words.
+    pub fn heading(&self) -> String {
+        format!("{} on {} says {}", self.name, self.host, self.said)
+    }
+
     /// Such as "pass", "2 blockers" or "unavailable: it gave no verdict".
     pub fn outcome(&self) -> String {
         match self.said {

@@ -31,6 +31,8 @@ pub struct Sandbox {
     pub scratch: PathBuf,
     /// The repository's worktrees and git folder, and the person's own records. Nothing opens these.
     pub protected: Vec<PathBuf>,
+    /// signoff's own, which gates read. Only `scratch` is open in it.
+    pub cache: PathBuf,
     /// From the settings.
     pub also_writable: Vec<String>,
 }
@@ -50,7 +52,12 @@ impl Sandbox {
         let home = env::home_dir().unwrap_or_default();
         let caches = TOOL_CACHES.map(|cache| home.join(cache));
         let added = self.also_writable.iter().map(move |path| home.join(path.strip_prefix("~/").unwrap_or(path)));
-        SHARED.map(PathBuf::from).into_iter().chain(caches).chain(variable("XDG_CACHE_HOME")).chain(added)
+        let (closed, mut open) = ([real(&self.cache)], Vec::new());
+        for wanted in SHARED.map(PathBuf::from).into_iter().chain(caches).chain(variable("XDG_CACHE_HOME")).chain(added)
+        {
+            around(&real(&wanted), &closed, &mut open);
+        }
+        open.into_iter()
     }
 }
 

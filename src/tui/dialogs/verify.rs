@@ -2,13 +2,12 @@
 
 use color_eyre::eyre::{Result, ensure};
 
-use super::form::{Control, Form};
+use super::form::confirm;
 use crate::base::text::count;
 use crate::engine::verify::caution;
 use crate::engine::{Engine, Job};
 use crate::judge::facts::Facts;
-use crate::judge::verifiers::{self, Agenda, Errand, Request};
-use crate::project::verifiers::Said;
+use crate::judge::verifiers::{self, Agenda, Errand, Member, Request};
 use crate::tui::effect::Effect;
 use crate::tui::pages::sheet::Sheet;
 use crate::tui::phrase::{plain, say};
@@ -28,22 +27,16 @@ pub fn open(facts: &Facts, phase: Option<u32>) -> Effect {
     }
     let (errands, cautions) = (agenda.errands.clone(), agenda.errands.iter().map(caution).collect::<Vec<_>>());
     let what = count(errands.len(), "verifier");
-    Effect::open(Form {
-        title: if request.is_again { "Verify afresh?".to_owned() } else { format!("Launch {what}?") },
-        intro: Box::new(move |sheet| {
-            if request.is_again {
-                reasons
-                    .iter()
-                    .for_each(|(name, why)| _ = sheet.text(Role::Text, &format!("{name} is not due: {why}.")));
-            }
-            describe(sheet.gap(), &agenda, &cautions);
-        }),
-        controls: vec![Control::Choice(plain(format!("Launch {what}")))],
-        cursor: 0,
-        answer: Box::new(move |_, _| {
-            let errands = errands.clone();
-            Effect::start(move |engine, job| launch(engine, job, request, &errands))
-        }),
+    let title = if request.is_again { "Verify afresh?".to_owned() } else { format!("Launch {what}?") };
+    let intro = move |sheet: &mut Sheet| {
+        for (name, why) in reasons.iter().filter(|_| request.is_again) {
+            sheet.text(Role::Text, &format!("{name} is not due: {why}."));
+        }
+        describe(sheet.gap(), &agenda, &cautions);
+    };
+    confirm(&title, intro, &format!("Launch {what}"), move || {
+        let errands = errands.clone();
+        Effect::start(move |engine, job| launch(engine, job, request, &errands))
     })
 }
 
@@ -64,7 +57,13 @@ fn describe(sheet: &mut Sheet, agenda: &Agenda, cautions: &[Option<String>]) {
 
 fn launch(engine: &mut Engine, job: &Job, request: Request, shown: &[Errand]) -> Result<String> {
     let runs = engine.verify(request, shown, job)?;
-    let outcomes: Vec<_> = runs.iter().map(|run| format!("{}: {}", run.name, run.outcome())).collect();
-    ensure!(runs.iter().all(|run| run.said == Said::Pass), "{}", outcomes.join("; "));
+    let members = verifiers::roster(&engine.measured()?.0, request);
+    let has_run =
+        |member: &Member| runs.iter().any(|run| (run.phase, &run.name) == (member.phase, &member.called.launch.name));
+    let left = members.iter().filter(|member| member.falls_short() && !has_run(member));
+    let outcomes = runs.iter().map(|run| format!("{}: {}", run.name, run.outcome()));
+    let outcomes: Vec<_> =
+        outcomes.chain(left.map(|member| format!("{}: {}", member.label(), member.status))).collect();
+    ensure!(!members.iter().any(Member::falls_short), "{}", outcomes.join("; "));
     Ok(outcomes.join("; "))
 }

@@ -31,7 +31,7 @@ fn members(context: &Context) -> Vec<Member> {
     let facts = &context.snapshot.facts;
     let mut members = verifiers::roster(facts, Request::default());
     if plan::verifiers(context.state, &Ask::at(Trigger::PerPhase)).iter().any(|planned| planned.run) {
-        for phase in crate::judge::phases::phases(facts).iter().filter_map(|phase| phase.number) {
+        for phase in crate::judge::phases::numbers(facts) {
             members.retain(|member| member.phase != Some(phase));
             members.extend(verifiers::roster(facts, Request { phase: Some(phase), ..Request::default() }));
         }
@@ -42,12 +42,15 @@ fn members(context: &Context) -> Vec<Member> {
 fn row(context: &Context, at: usize, member: &Member) -> Row {
     let ((role, mark), is_running) = (pages::mark(member.status), pages::running(context, member).is_some());
     let (role, mark) = if is_running { (Role::Accent, "●") } else { (role, mark) };
+    let is_escalated = || context.snapshot.facts.rating().is_some_and(|rating| rating.independent_verifiers > 0);
+    let is_wanted = member.called.is_required || (at == 0 && is_escalated());
     let word = match (&member.course.step, pages::own_report(context, member)) {
         _ if is_running => "running".to_owned(),
         (Step::Correct(_), _) => count(member.course.open.len(), "blocker"),
         (_, Some(report)) if member.status == Status::NotRun => {
             format!("reported {}", report.stated.as_deref().unwrap_or("nothing"))
         }
+        _ if member.status == Status::NotRun && !is_wanted => "optional".to_owned(),
         _ => member.status.to_string(),
     };
     let last = member.course.history.last().filter(|_| !is_running);

@@ -98,6 +98,47 @@ fn a_phase_is_handed_its_own_requirements() {
 }
 
 #[test]
+fn json_is_never_interrupted_by_a_question() {
+    let fakes = Fakes::adder("{}");
+    assert_eq!((fakes.terminal("verify --json").wait_for_exit(), fakes.started()), (2, 0));
+}
+
+#[test]
+fn a_missing_host_is_told_with_the_way_out() {
+    let fakes = Fakes::new(Project::on_branch(&[]), &[]);
+    fakes.project.write("add.sh", "echo 5\n");
+    fakes.ask("escalate --item 6 --reason untested");
+    assert_eq!(fakes.verify().0, 1);
+    let blockers = String::from_utf8(fakes.command("gate --stage qa").output().unwrap().stdout).unwrap();
+    assert!(blockers.contains("was unavailable: ") && blockers.contains("`host` under [verifiers]"), "{blockers}");
+}
+
+#[test]
+fn a_specialist_does_not_complete_the_review() {
+    let fakes = Fakes::adder(r#"{"agents": {"qa": {"enabled": false}, "tester": {"enabled": true}}}"#);
+    fakes.will_report("claude", PASS);
+    assert_eq!(fakes.verify().1["status"], "passed");
+    assert_eq!(fakes.ask("evidence").1["stages"]["review"]["status"], "not_run");
+}
+
+#[test]
+fn the_newest_result_of_each_qa_flow_is_handed_over() {
+    let fakes = Fakes::adder("{}");
+    for notes in ["It crashed", "Save did nothing"] {
+        let result = serde_json::json!({"loop_id": "add-jar", "route": "/jars", "pass": false, "notes": notes});
+        std::fs::write(fakes.project.beside("qa.json"), result.to_string()).unwrap();
+        assert!(fakes.ask("evidence add ../qa.json").1["error"].is_null());
+    }
+    fakes.will_report("claude", PASS);
+    fakes.verify();
+    let prompt = fakes.noted("1.prompt");
+    let given = prompt.split_once("## qa_evidence").unwrap().1;
+    assert!(
+        given.contains(r#""loop_id":"add-jar""#) && given.contains("Save did nothing") && !given.contains("crashed")
+    );
+}
+
+#[test]
 fn faulty_settings_launch_nothing() {
     let fakes = Fakes::adder("{}");
     fakes.project.write(".signoff/config/signoff.toml", "[verifiers]\nhost = \"cursor\"\n");

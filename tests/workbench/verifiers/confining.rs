@@ -56,6 +56,7 @@ fn a_write_to_the_worktree_does_not_land_or_is_reported() {
     let (root, home) = (fakes.project.root.display(), fakes.project.home.display());
     fs::create_dir_all(fakes.project.home.join(".local/state/signoff")).unwrap();
     let elsewhere = format!("echo x > {root}/.git/planted; echo x > {home}/.local/state/signoff/planted");
+    let elsewhere = format!("{elsewhere}; echo x > {home}/.cache/signoff/planted");
     fakes.queue(
         "claude-pass",
         PASS,
@@ -67,6 +68,7 @@ fn a_write_to_the_worktree_does_not_land_or_is_reported() {
         assert_eq!(fakes.project.read("add.sh"), "echo $(($1 + $2))\n");
         assert!(!fakes.project.root.join(".git/planted").exists());
         assert!(!fakes.project.home.join(".local/state/signoff/planted").exists());
+        assert!(!fakes.project.home.join(".cache/signoff/planted").exists());
     } else {
         assert_eq!((code, &verifier["run"]["touched"]), (1, &serde_json::json!(["add.sh", "planted"])));
         assert!(fakes.project.blockers("qa").contains(&"conduct".to_owned()));

@@ -4,6 +4,7 @@ mod calling;
 mod confining;
 mod correcting;
 pub mod fakes;
+mod lasting;
 mod panel;
 mod reporting;
 mod watching;

@@ -71,6 +71,20 @@ fn a_ruling_on_a_disputed_blocker_also_answers_for_its_verifier() {
 }
 
 #[test]
+fn a_partial_run_answers_once_it_is_accepted_as_a_condition() {
+    let fakes = with_slots("[]", &[(CONFIG, "{}")]);
+    fakes.ask("escalate --item 6 --reason untested");
+    assert_eq!(fakes.terminal("evidence review").send("y\r").wait_for_exit(), 0);
+    fakes.will_report("claude", &(passed("the tests") + "VERDICT: PARTIAL"));
+    assert_eq!(conclude(&fakes).0, "conditional-accept", "{}", fakes.ask("verdict").1);
+    assert_eq!(fakes.closing(), ["No pass from qa", "No pass from an independent verifier"]);
+    assert_eq!(fakes.terminal("accept 'says partial' --reason 'it has no browser'").wait_for_exit(), 0);
+    assert_eq!(fakes.project.blockers("release"), [""; 0]);
+    fakes.edit();
+    assert_eq!(fakes.closing().len(), 2);
+}
+
+#[test]
 fn slots_that_are_not_independent_are_refused() {
     for (slots, why) in [
         (
