@@ -94,5 +94,6 @@ pub fn warnings(state: &State, ask: &Ask) -> Vec<String> {
         .map(|entry| format!("AIOSON never starts {} on \"auto\"{even}; set `enabled` to true.", entry.verifier));
     let capped =
         (config.max_subagents_per_phase > 0).then(|| "AIOSON does not enforce `max_subagents_per_phase`.".to_owned());
-    automatic.chain(capped).collect()
+    let passed_over = config.passed_over.iter().map(|note| format!("In verification.json, {note}."));
+    automatic.chain(capped).chain(passed_over).collect()
 }

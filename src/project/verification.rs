@@ -1,6 +1,6 @@
 //! `verification.json`, and the execution manifest that overrides it for one feature.
 //!
-//! As in AIOSON, each missing or invalid value takes its default on its own.
+//! As in AIOSON, each missing or invalid value takes its default on its own. An invalid one is noted.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -75,6 +75,8 @@ pub struct Verification {
     pub smokes_each_phase: bool,
     pub rules: ScanGate,
     pub audit: ScanGate,
+    /// Each value that was passed over and so may leave a check out, in words.
+    pub passed_over: Vec<String>,
 }
 
 impl Default for Verification {
@@ -110,6 +112,7 @@ impl Verification {
             smokes_each_phase: word(&file["budget"]["full_smoke"]) == Some(Trigger::PerPhase),
             rules: gate("rules_check", Policy::Block),
             audit: gate("audit_code", Policy::Advisory),
+            passed_over: passed_over(file),
         }
     }
 }
@@ -147,6 +150,36 @@ impl VerifierConfig {
                 .then(|| (text(&cross["tool"], "codex"), text(&cross["model"], HOST_DEFAULT_MODEL))),
         }
     }
+}
+
+fn passed_over(file: &Value) -> Vec<String> {
+    fn refusal<T: FromStr<Err = String>>(value: &Value) -> Option<String> {
+        value.as_str().map_or_else(|| value.to_string(), str::to_owned).parse::<T>().err().filter(|_| !value.is_null())
+    }
+    let mut all = Vec::new();
+    let mut note =
+        |place: String, why: Option<String>| all.extend(why.map(|why| format!("`{place}` is passed over: {why}")));
+    let miscased = |name: &str| (name != name.to_lowercase()).then(|| "names are in lower case".to_owned());
+    for name in file.as_object().into_iter().flat_map(Map::keys) {
+        note(name.clone(), miscased(name).filter(|_| !name.starts_with(['_', '$'])));
+    }
+    for (name, entry) in file["agents"].as_object().into_iter().flatten() {
+        note(format!("agents.{name}"), name.parse::<Verifier>().err().or_else(|| miscased(name)));
+        let enabled = &entry["enabled"];
+        let is_read = enabled.is_null() || enabled.is_boolean() || text(enabled, "").eq_ignore_ascii_case("auto");
+        note(format!("agents.{name}.enabled"), (!is_read).then(|| format!("{enabled} is not true, false or \"auto\"")));
+        let triggers = &entry["triggers"];
+        let unlisted = (!triggers.is_null() && !triggers.is_array()).then(|| "it is no list".to_owned());
+        note(
+            format!("agents.{name}.triggers"),
+            unlisted.or_else(|| triggers.as_array()?.iter().find_map(refusal::<Trigger>)),
+        );
+    }
+    for scan in ["rules_check", "audit_code"] {
+        note(format!("{scan}.tracked_gate"), refusal::<Policy>(&file[scan]["tracked_gate"]));
+        note(format!("{scan}.scope"), refusal::<Extent>(&file[scan]["scope"]));
+    }
+    all
 }
 
 fn word<T: FromStr>(value: &Value) -> Option<T> {

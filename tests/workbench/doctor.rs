@@ -68,3 +68,12 @@ fn each_broken_file_is_named_with_its_remedy() {
 fn outside_a_repository_the_machine_is_still_examined() {
     assert_problems(&Project::empty(), "-C ../home", 1, &["git init", "hosts warning"]);
 }
+
+#[test]
+fn a_key_that_ci_would_not_trust_is_told() {
+    let project = Project::on_branch(&[]);
+    project.as_person("signer add");
+    assert_problems(&project, "", 0, &["hosts warning", "the base does not list your key", "signoff init"]);
+    fs::remove_file(project.home.join(".local/state/signoff/signing-key")).unwrap();
+    assert_problems(&project, "", 0, &["hosts warning", "Run `signoff signer add`", "signoff init"]);
+}

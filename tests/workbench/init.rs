@@ -185,3 +185,14 @@ fn disarming_an_installed_hook_is_tampering() {
     let files = column(&project.ask("tamper").1["findings"], "file");
     assert_eq!(files, [SETTINGS, ".codex/hooks.json", ".opencode/plugins/signoff.js", ".pi/extensions/signoff.js"]);
 }
+
+#[test]
+fn on_the_default_branch_it_keeps_later_commits_in_sight() {
+    let project = Project::empty();
+    project.commit();
+    let advice = ask(&project, "init --yes").1["advice"].to_string();
+    assert!(advice.contains("Work counts from") && advice.contains("signoff signer add"), "{advice}");
+    project.write("migrations/2.sql", "DROP TABLE carts;\n");
+    project.commit();
+    assert_eq!(project.ask("assess").1["tier"], "high");
+}

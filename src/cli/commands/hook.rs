@@ -21,7 +21,7 @@ use crate::project::autopilot::{IN_VERIFIER, Integration, Stop};
 
 /// With no sign of life for this long, the agent is let go.
 const PATIENCE: Duration = Duration::from_secs(60);
-const WAIT_STEP: Timespec = Timespec { tv_sec: 0, tv_nsec: 250_000_000 };
+const WAIT_STEP: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -130,11 +130,13 @@ fn rule(engine: &mut Engine, mut stop: Stop, alive: &Alive) -> Result<Ruling> {
     }
 }
 
-/// Sleeps, unless the host stops listening. An answer must not count as delivered to a host that is gone.
-fn is_heard_after(pause: Timespec) -> bool {
+/// Sleeps, and says whether the host still listens. An answer must not count as delivered to a host that is gone.
+fn is_heard_after(pause: Duration) -> bool {
+    std::thread::sleep(pause);
     let stdout = std::io::stdout();
-    let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
-    poll(&mut watched, Some(&pause)).ok();
+    // macOS tells of a closed pipe only to those who ask about writing to it.
+    let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];
+    poll(&mut watched, Some(&Timespec::default())).ok();
     !watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
 }
 

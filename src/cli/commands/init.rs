@@ -39,7 +39,8 @@ pub fn run(global: &Global, Arguments { yes, with, without }: Arguments) -> Resu
     let steps: Vec<_> = offers.iter().filter(|offer| offer.ticked).map(|offer| offer.step.clone()).collect();
     let is_asked = !yes && !steps.is_empty() && global.is_interactive();
     if is_asked && !listed(Answer::default(), &offers).ask("Write what is ticked?")? {
-        return Ok(Answer::exit(1));
+        let advice = vec!["Nothing was written.".to_owned()];
+        return Ok(report(&offers, false, &Outcome { advice, ..Outcome::default() }).blocked_if(true));
     }
     if !yes && !is_asked && !steps.is_empty() {
         let advice = vec!["Nothing was written. Run `signoff init --yes` to write what is ticked.".to_owned()];

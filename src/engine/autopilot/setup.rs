@@ -97,14 +97,24 @@ impl Engine {
     pub fn initialise(&mut self, steps: &[Step]) -> Result<Outcome> {
         let nothing = || Ok(Outcome { advice: vec!["Nothing is left to write.".to_owned()], ..Outcome::default() });
         let mut outcome = if steps.is_empty() { nothing() } else { self.set_up(steps) }?;
+        let was_unanchored = self.state().base.origin == BaseOrigin::Unanchored;
+        outcome.faults.extend(self.remember().err());
         let state = self.state();
         if state.settings.commands.is_empty() {
             let path = Settings::path(&state.layout);
             outcome.advice.push(format!("No check is declared yet. Add `test = \"…\"` under [commands] in {path}."));
         }
-        if state.base.origin == BaseOrigin::Unanchored {
+        if was_unanchored {
+            outcome.advice.push(match state.base.origin {
+                BaseOrigin::Unanchored => {
+                    "Check out a branch, or run `signoff base REV`, so that commits count too.".to_owned()
+                }
+                _ => format!("Work counts from {} on. `signoff base REV` takes in earlier commits.", state.base.name()),
+            });
+        }
+        if self.signers().is_ok_and(|signers| signers.iter().all(|signer| !signer.is_own)) {
             let advice =
-                "Open `signoff` once before an agent starts, or work on a branch, so that its commits count too.";
+                "If CI is to check your sign-offs, run `signoff signer add` on the default branch and commit it.";
             outcome.advice.push(advice.to_owned());
         }
         Ok(outcome)
@@ -200,7 +210,7 @@ fn hook_offers(state: &State) -> impl Iterator<Item = Offer> {
             step: Step::Hook(integration),
             group: "Stop hooks",
             name,
-            what: integration.hook_path.to_owned(),
+            what: format!("{} and {}", integration.hook_path, integration.agent_path),
             ticked: sign.is_some(),
             why: sign.unwrap_or_else(|| "not found here".to_owned()),
         }

@@ -31,6 +31,7 @@ enum Command {
         /// From 0 to 100, for the project's grade
         #[arg(long, value_parser = clap::value_parser!(u8).range(0..=100))]
         score: Option<u8>,
+        /// What you found
         #[arg(long)]
         note: Option<String>,
     },

@@ -58,7 +58,14 @@ pub fn examine(engine: Result<Engine>, user: &UserFolders, preferences: &Path, f
         Ok(mut engine) => {
             let facts = engine.facts();
             let watches = machine::watches(engine.take_new_folders().len(), facts.state.worktrees.len());
-            [project::git(&engine, &facts), project::hooks(&facts), project::config(&facts.state), watches].concat()
+            [
+                project::signers(&mut engine),
+                project::git(&engine, &facts),
+                project::hooks(&facts),
+                project::config(&facts.state),
+                watches,
+            ]
+            .concat()
         }
     };
     all.extend([machine::hosts(), vec![machine::key(user)], machine::preferences(preferences, faults)].concat());

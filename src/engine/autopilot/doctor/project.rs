@@ -6,6 +6,7 @@ use crate::base::text::count;
 use crate::engine::Engine;
 use crate::judge::facts::{BaseOrigin, Facts, State};
 use crate::project::autopilot::{INTEGRATIONS, Integration};
+use crate::project::harness::ContractFault;
 use crate::project::settings::Settings;
 use crate::run::deny;
 
@@ -16,7 +17,7 @@ pub(super) fn git(engine: &Engine, facts: &Facts) -> Vec<Diagnosis> {
     all.push(match state.base.origin {
         BaseOrigin::Unanchored => Area::Git.warning(
             "the base is unanchored, so committed work is out of sight",
-            "Work on a branch, open `signoff` before the agent starts, or run `signoff base REV`.",
+            "Work on a branch, run `signoff init` before the agent starts, or run `signoff base REV`.",
         ),
         _ => Area::Git.ok(format!("the base is {}", state.base)),
     });
@@ -25,6 +26,26 @@ pub(super) fn git(engine: &Engine, facts: &Facts) -> Vec<Diagnosis> {
         Area::Git.warning(finding, "Run `git config --global user.name \"Your Name\"`.")
     }));
     all
+}
+
+/// A project with no signers may have no CI gate, so only one that lists others is warned.
+pub(super) fn signers(engine: &mut Engine) -> Vec<Diagnosis> {
+    let Ok(signers) = engine.signers() else { return Vec::new() };
+    let add = "Run `signoff signer add` on the default branch, and commit it.";
+    vec![match signers.iter().find(|signer| signer.is_own) {
+        Some(own) if own.is_trusted => Area::Keys.ok("your key is among the project's signers"),
+        Some(_) => Area::Keys.warning(
+            "the base does not list your key as a signer yet, so CI will not trust your sign-off",
+            "Commit the signers file on the default branch, and bring that commit into this one.",
+        ),
+        None if signers.is_empty() => Diagnosis {
+            remedy: Some(add.to_owned()),
+            ..Area::Keys.absent("no signer is listed, so CI can trust no sign-off")
+        },
+        None => {
+            Area::Keys.warning("your key is not among the project's signers, so CI will not trust your sign-off", add)
+        }
+    }]
 }
 
 pub(super) fn hooks(facts: &Facts) -> Vec<Diagnosis> {
@@ -61,7 +82,12 @@ pub(super) fn hooks(facts: &Facts) -> Vec<Diagnosis> {
 pub(super) fn config(state: &State) -> Vec<Diagnosis> {
     let of_requests = state.requests().flat_map(|requests| requests.unreadable.iter().chain(&requests.other_faults));
     let faults = state.config_faults().chain(&state.faults).chain(of_requests);
+    let faults = faults.chain(state.feature.contract.as_ref().err().map(ContractFault::fault));
     let mut all: Vec<_> = faults.map(|fault| Area::Config.faulty(fault)).collect();
+    let passed_over = |note| {
+        Area::Config.warning(format!("in verification.json, {note}"), "Correct it. Until then the default holds.")
+    };
+    all.extend(state.verification.passed_over.iter().map(passed_over));
     let (path, commands) = (Settings::path(&state.layout), &state.settings.commands);
     if state.setting_faults.iter().all(|fault| fault.file != path) {
         all.push(match commands.len() {

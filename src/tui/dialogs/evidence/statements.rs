@@ -57,7 +57,9 @@ pub fn waive(context: &Context, selected: Option<Stage>) -> Effect {
     if controls.is_empty() {
         return Effect::Refuse("No stage is lacking, and a failed one cannot be waived".to_owned());
     }
-    let first_lacking = meanings.iter().position(|(_, is_standing)| is_standing.is_some());
+    // The audience is the stage that people most often mean to do without.
+    let audience = meanings.iter().position(|meaning| *meaning == (Stage::Audience, Some(false)));
+    let first_lacking = audience.or(meanings.iter().position(|(_, is_standing)| is_standing.is_some()));
     let cursor = meanings.iter().position(|(stage, _)| Some(*stage) == selected).or(first_lacking).unwrap_or(0);
     let intro = "Type the reason beside its stage. A waived stage never reads as performed, and any edit ends the waiver, \
         unless it is for always.";

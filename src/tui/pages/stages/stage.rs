@@ -47,7 +47,13 @@ fn advice(context: &Context, stage: Stage, status: Status) -> String {
             format!("Run the checks in Checks, or press {} to import results for this change.", key(Action::Import))
         }
         Stage::Audience => {
-            format!("Press {} to respond, or {} to import responses.", key(Action::Respond), key(Action::Import))
+            return format!(
+                "The audience is the people whom this change is for, such as its users, saying whether it serves them. \
+                 Press {} to respond, or {} to import responses. Press {} to waive the stage, for this change or for always.",
+                key(Action::Respond),
+                key(Action::Import),
+                key(Action::Waive)
+            );
         }
     };
     match status {
