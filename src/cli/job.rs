@@ -1,4 +1,4 @@
-//! Long work on the command line: a spinner on a terminal, output as it comes, and ctrl-c that ends the children too.
+//! Long work on the command line: a progress bar on a terminal, output as it comes, and ctrl-c that ends the children too.
 
 use std::io::Write;
 use std::sync::{Arc, Mutex};
@@ -28,6 +28,11 @@ pub fn start(global: &Global) -> Result<Job> {
                 spinner.reset_elapsed();
                 format!("{}{FAINT}▸ {}{FAINT:#}\n", lines(&std::mem::take(&mut *unfinished)), spinner.message())
             }
+            Progress::Share { done, total } => {
+                spinner.set_style(style("{spinner} {bar:16} {pos}/{len} {elapsed:>3} {wide_msg}"));
+                spinner.set_length(total as u64);
+                return spinner.set_position(done as u64);
+            }
             Progress::Output(bytes) => {
                 unfinished.extend_from_slice(bytes);
                 let whole = memchr::memrchr(b'\n', &unfinished).map_or(0, |end| end + 1);
@@ -47,10 +52,14 @@ pub fn start(global: &Global) -> Result<Job> {
 
 /// It shows only on a terminal, and is wiped when dropped.
 pub fn spinner(what: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}").expect("the template is valid");
-    let spinner = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear).with_message(what);
+    let spinner = ProgressBar::new_spinner().with_style(style("{spinner} {elapsed:>3} {wide_msg}"));
+    let spinner = spinner.with_finish(ProgressFinish::AndClear).with_message(what);
     spinner.enable_steady_tick(Duration::from_millis(120));
     spinner
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the template is valid")
 }
 
 fn lines(output: &[u8]) -> String {

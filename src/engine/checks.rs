@@ -32,7 +32,8 @@ impl Engine {
             Selection::Seam => Purpose::Seam,
             _ => Purpose::Declared,
         };
-        for check in &chosen {
+        for (done, check) in chosen.iter().enumerate() {
+            job.tell(Progress::Share { done, total: chosen.len() });
             let counts = job.person.is_none() || check.signed_run().is_some_and(|run| run.status.is_passing());
             if *selection != Selection::Feature || !check.declared.is_smoke || !check.status.is_passing() || !counts {
                 self.run_check(check, purpose, job)?;

@@ -9,6 +9,8 @@ use crate::run::process::Cancel;
 pub enum Progress<'a> {
     /// What is being done now.
     Step(&'a str),
+    /// How many of its steps are done, where their number is known.
+    Share { done: usize, total: usize },
     /// A command's own output.
     Output(&'a [u8]),
 }

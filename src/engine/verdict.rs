@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use color_eyre::eyre::{OptionExt, Result, bail, ensure};
 
-use super::{Clearance, Engine, Job};
+use super::{Clearance, Engine, Job, Progress};
 use crate::base::fault::Fault;
 use crate::base::files;
 use crate::base::redact::{redact, redacted};
@@ -56,14 +56,18 @@ impl Engine {
         let layout = &start.state.layout;
         let _underway = Underway::start(layout, Work::Verdict, "final verification", "log")?;
         let mut ran = Vec::new();
+        let total = cleared.checks.len() + cleared.launches.len() + 1;
         for check in &cleared.checks {
+            job.tell(Progress::Share { done: ran.len(), total });
             ran.push(self.run_or_reuse(check, job)?);
             self.require_unmoved(&start, &change, cleared)?;
         }
+        job.tell(Progress::Share { done: ran.len(), total });
         let panel = match &cleared.settled {
             Some(panel) => panel.clone(),
             None => self.run_panel(&cleared.launches, cleared.phase, job)?,
         };
+        job.tell(Progress::Share { done: total - 1, total });
         job.step("finding the callers of what was added")?;
         let surface = self.added_surface(&change)?;
         self.measured_afresh()?;
