@@ -9,7 +9,7 @@ use super::phrases::{Hit, Phrases, Token, tokens};
 use super::role::has;
 use super::sheet::{BUILD_CONSTRAINT, Sheet};
 use super::signals::{Fires, HARMLESS, SIGNALS, Scope, Signal, VAGUE};
-use super::{Item, Sighting, Weight, danger};
+use super::{Item, Sighting, Weight, danger, remarks};
 use crate::base::paths::file_name;
 
 static TABLE: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(SIGNALS.iter().map(|signal| signal.phrases)));
@@ -50,8 +50,11 @@ pub fn sightings(path: &str, sides: [&Sheet; 2], edits: &[Vec<Changed>]) -> Vec<
                     Fires::Added if changed.removed => false,
                     Fires::Removed if !changed.removed => false,
                     Fires::Counted => is_counted,
+                    Fires::Refusal => !is_long && sheet.refuses(changed.line),
                     Fires::Dropped => is_counted && changed.removed,
                     Fires::Hint(_) | Fires::Within(_) if is_long || is_chatter(sheet, changed.line) => false,
+                    // A function that keeps its name keeps the words of its first line, whatever else changes there.
+                    Fires::Hint(_) | Fires::Within(_) if !is_counted && sheet.starts_function(changed.line) => false,
                     _ if is_long => is_counted,
                     Fires::Subject => !is_message(sheet, changed.line),
                     Fires::Added | Fires::Removed | Fires::Touched => true,
@@ -131,11 +134,27 @@ fn by_context(sheet: &Sheet, changed: &Changed, function: &Purpose, guards_acces
     if changed.is_in_kept_body && sheet.steers(changed.line) {
         related.extend(sheet.neighbours(changed.line));
     }
-    let signal = (related.into_iter().filter(|&line| sheet.raw(line).len() <= LONG_LINE))
-        .flat_map(|line| hits(sheet, line))
-        .map(|hit| &SIGNALS[hit.list])
-        .find(|signal| signal.weight != Weight::Context)?;
-    Some(changed.sighting(signal.item, Weight::Context, &as_alteration(signal.reason)))
+    if let Some(signal) = first_signal(sheet, related) {
+        return Some(changed.sighting(signal.item, Weight::Context, &as_alteration(signal.reason)));
+    }
+    if !changed.is_in_kept_body || !changed.removed {
+        return None;
+    }
+    if let Some(signal) = first_signal(sheet, sheet.readers(changed.line)) {
+        let reason = format!("{}, through a value that it uses", as_alteration(signal.reason));
+        return Some(changed.sighting(signal.item, Weight::Context, &reason));
+    }
+    let (item, reason) = remarks::above(sheet, changed.line)?;
+    Some(changed.sighting(item, Weight::Context, &as_alteration(reason)))
+}
+
+fn first_signal(sheet: &Sheet, lines: impl IntoIterator<Item = usize>) -> Option<&'static Signal> {
+    let on_line = |line| {
+        let mut signals = hits(sheet, line).into_iter().map(|hit| &SIGNALS[hit.list]);
+        signals
+            .find(|signal| signal.weight != Weight::Context && (signal.fires != Fires::Refusal || sheet.refuses(line)))
+    };
+    lines.into_iter().filter(|&line| sheet.raw(line).len() <= LONG_LINE).find_map(on_line)
 }
 
 fn as_alteration(reason: &str) -> String {

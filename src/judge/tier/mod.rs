@@ -2,6 +2,7 @@
 //!
 //! [`FileRisk`] judges one file and can be cached; [`Assessment`] joins the files and cancels what only moved.
 
+mod annotations;
 mod assessment;
 mod changed;
 mod chatter;
@@ -10,6 +11,7 @@ mod danger;
 mod declaration;
 mod exports;
 mod file;
+mod flow;
 mod labels;
 mod manifest;
 mod mask;

@@ -1,4 +1,4 @@
-//! What an author says about new code. A guard or a fix of a race often shows only in the comment beside it.
+//! What an author says about code. A guard or a fix of a race often shows only in the comment beside it.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -14,6 +14,16 @@ static REMARK: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(REMARKS.map(|(.
 /// The item and reason of a hazard that the edit's comments newly name.
 pub fn new_in(sides: [&Sheet; 2], edit: &Edit) -> Option<(Item, &'static str)> {
     let row = named(sides[1], edit.new.clone()).filter(|&row| named(sides[0], edit.old.clone()) != Some(row))?;
+    Some((REMARKS[row].0, REMARKS[row].1))
+}
+
+/// The same for the comment that stands right above a line.
+pub fn above(sheet: &Sheet, line: usize) -> Option<(Item, &'static str)> {
+    const LONGEST: usize = 8;
+    let is_comment = |&above: &usize| sheet.bare(above).trim().is_empty() && !sheet.raw(above).trim().is_empty();
+    let first = (0..line).rev().take(LONGEST).take_while(is_comment).last()?;
+    // A docstring speaks of the whole function, not of its first statement.
+    let row = named(sheet, first..line).filter(|_| !sheet.raw(line - 1).contains("\"\"\""))?;
     Some((REMARKS[row].0, REMARKS[row].1))
 }
 

@@ -4,25 +4,20 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::mark_of;
 use super::role::has;
+use super::{annotations, mark_of};
 use crate::base::paths::file_name;
 use crate::base::text::indent;
-use crate::source::words::all_words;
 use crate::source::{Function, Language, Outline, SpanKind};
 
 /// Go writes this directive as a comment.
 pub const BUILD_CONSTRAINT: &str = "//go:build";
 pub const LONGEST_NAME: usize = 200;
-/// How many lines away a related line may be.
-const NEAR: usize = 4;
-/// How many lines away, within a function, a line may steer another.
-const NEIGHBOURS: usize = 6;
 /// How many lines above a line its parent may be.
 const BLOCK: usize = 60;
 
 pub struct Sheet<'a> {
-    outline: Outline<'a>,
+    pub(super) outline: Outline<'a>,
     /// The text without its comments.
     bare: String,
     /// For each line, the innermost function around it.
@@ -39,6 +34,8 @@ impl<'a> Sheet<'a> {
         let outline = Outline::new(path, text).or_else(|| Outline::new(stand_in(path, text), text))?;
         let mut bare = String::with_capacity(text.len());
         for range in comments(&outline, text) {
+            // A comment may stand inside a type hint.
+            let range = range.start.max(bare.len())..range.end.max(bare.len());
             bare += &text[bare.len()..range.start];
             bare.extend(text[range].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
         }
@@ -107,45 +104,8 @@ impl<'a> Sheet<'a> {
         self.outline.span_at(self.start(line) + column).map(|span| &self.bare[span.content.clone()])
     }
 
-    pub fn is_condition(&self, line: usize) -> bool {
-        let code = self.code(line).trim_start_matches([' ', '\t', '}']);
-        all_words(code).next().is_some_and(|(at, word)| at == 0 && has("if elif elsif else unless guard", word))
-    }
-
-    /// The line decides whether, or how often, the code around it runs.
-    pub fn steers(&self, line: usize) -> bool {
-        let code = self.code(line).trim_start_matches([' ', '\t', '}']);
-        let first = all_words(code).next().filter(|(at, _)| *at == 0);
-        self.is_condition(line)
-            || first.is_some_and(|(_, word)| has("while try except catch finally raise throw", word))
-    }
-
-    /// The lines of the same function that are close by, nearest first.
-    pub fn neighbours(&self, line: usize) -> impl Iterator<Item = usize> {
-        let function = self.function(line).map(|function| function.offset);
-        let around = (1..=NEIGHBOURS).flat_map(move |distance| [Some(line + distance), line.checked_sub(distance)]);
-        around.flatten().filter(move |&near| self.function(near).map(|function| function.offset) == function)
-    }
-
     pub fn is_test(&self, line: usize) -> bool {
         self.outline.is_test_line(number(line))
-    }
-
-    /// The first lines that a condition governs, or the lines that a continued statement began with.
-    pub fn related(&self, line: usize) -> Vec<usize> {
-        if self.is_condition(line) {
-            let is_governed = |&next: &usize| self.indent(next) > self.indent(line) || self.code(next).trim() == "{";
-            return (line + 1..self.len()).take(NEAR / 2).take_while(is_governed).collect();
-        }
-        let continues = |&earlier: &usize| {
-            let is_in_string =
-                self.start(earlier + 1).checked_sub(1).is_some_and(|end| self.outline.span_at(end).is_some());
-            let is_in_query = self.outline.language() == Language::Sql && !self.code(earlier).trim_end().ends_with(';');
-            is_in_string || is_in_query || self.code(earlier + 1).trim_start().starts_with('.')
-        };
-        let mut lines: Vec<_> = (0..line).rev().take(NEAR).take_while(continues).collect();
-        lines.extend(self.parent(line).filter(|&parent| line - parent <= NEAR && self.opens_list(parent)));
-        lines
     }
 
     /// Empty outside functions.
@@ -153,7 +113,7 @@ impl<'a> Sheet<'a> {
         self.function(line).map_or("", |function| function.name)
     }
 
-    fn function(&self, line: usize) -> Option<&Function<'a>> {
+    pub(super) fn function(&self, line: usize) -> Option<&Function<'a>> {
         let functions = self.outline.functions();
         let owners = self.owners.get_or_init(|| {
             let mut waiting: Vec<_> = (0..).zip(functions).collect();
@@ -169,7 +129,7 @@ impl<'a> Sheet<'a> {
         Some(&functions[(*owners.get(line)?)? as usize]).filter(|function| function.name.len() <= LONGEST_NAME)
     }
 
-    fn start(&self, line: usize) -> usize {
+    pub(super) fn start(&self, line: usize) -> usize {
         self.outline.line_starts().get(line).copied().unwrap_or(self.bare.len())
     }
 
@@ -204,7 +164,7 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// In order, with Python's docstrings.
+/// In order, with Python's docstrings and type hints.
 fn comments(outline: &Outline, text: &str) -> Vec<Range<usize>> {
     let comments = outline.spans_of(SpanKind::Comment).map(|span| span.range.clone());
     let mut ranges: Vec<_> = comments.filter(|range| !text[range.clone()].starts_with(BUILD_CONSTRAINT)).collect();
@@ -215,6 +175,7 @@ fn comments(outline: &Outline, text: &str) -> Vec<Range<usize>> {
             text[range.clone()].starts_with("\"\"\"") && (opens_block || before.trim_end().is_empty())
         };
         ranges.extend(outline.spans_of(SpanKind::String).map(|span| span.range.clone()).filter(is_docstring));
+        ranges.extend(annotations::in_signatures(outline));
         ranges.sort_unstable_by_key(|range| range.start);
     }
     ranges

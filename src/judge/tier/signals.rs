@@ -31,6 +31,8 @@ pub enum Fires {
     Counted,
     /// When an edit takes the phrase out.
     Dropped,
+    /// Only in a condition that leads to an error.
+    Refusal,
     /// Only with support: another phrase of the row on the line, or one of these topics in the path or function name.
     Hint(&'static str),
     /// Only with one of these topics in the path or function name.
@@ -200,14 +202,19 @@ pub const SIGNALS: &[Signal] = &[
     row(Security, Plain, Touched, Code, "changes a limit on input",
         "max depth, depth limit, recursion limit, max form, max parts, max memory size, max message size, \
          max frame size, max fragments, max buffered, max pending, max file size, max redirects, max buffer size, allow prototypes"),
+    row(Security, Plain, Refusal, Code, "changes a limit on input", "> … max, > … maximum, > … limit"),
+    row(Security, Plain, Refusal, Anywhere, "changes a guard",
+        "\\ r, \\ 0, \\ x00, \\ u0000, crlf, control char*, is symlink, is symbolic link, islink, realpath, \
+         st uid, st mode"),
     row(Security, Context, Inside, Code, "changes a guard", "escape, quote arg, quote path"),
     row(Security, Plain, Counted, Anywhere, "changes a guard",
         "includes ( . . ), contains ( . . ), starts with ( . . ), startswith ( . . ), has prefix ( … . . ), \
-         if . . in, or . . in, error ( … disallowed, error ( … unsafe, error ( … traversal, error ( … escapes, \
+         if . . in, or . . in, dot dot, error ( … disallowed, error ( … unsafe, error ( … traversal, error ( … escapes, \
          error ( … path … outside, error ( … refusing to"),
     row(Security, Plain, Counted, Code, "changes file or process rights",
         "chmod, fchmod, chown, fchown, lchown, umask, setuid, setgid, seteuid, chroot, set permissions (, o nofollow, \
-         st ino, . ino ( ), follow symlinks =, cloexec, initgroups, setgroups, getpwuid, 0o600, 0o700, 0o777"),
+         st ino, . ino ( ), follow symlinks =, cloexec, initgroups, setgroups, getpwuid, getuid, geteuid, rootless, \
+         0o600, 0o700, 0o777"),
     row(Security, Context, Hint(ACCESS), Keys, "changes sign-in or access logic",
         "password, passwd, secret, token, tokens, session, cookie, role, roles, permission, permissions, admin, \
          expir*, ttl, login, logout, signature, nonce, salt, scope, scopes, auth, allowlist, whitelist, denylist, \
