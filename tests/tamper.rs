@@ -58,7 +58,8 @@ fn cases() -> Vec<Case> {
 }
 
 fn side(text: &str) -> Option<Side<'_>> {
-    (!text.is_empty()).then_some(Side { bytes: text.as_bytes(), text: Some(text), mode: 0o100644 })
+    let decoded = text.trim_start_matches('\u{feff}');
+    (!text.is_empty()).then_some(Side { bytes: text.as_bytes(), text: Some(decoded), mode: 0o100644 })
 }
 
 fn scan(files: &[File]) -> Vec<Finding> {

@@ -107,6 +107,8 @@ fn commands(line: &str) -> Vec<(Vec<String>, &str)> {
                 found.push((words(&line[start..index]), ""));
                 return found;
             }
+            // The operators in `${{ a && b }}` are the pipeline's, not the shell's.
+            b'$' if line[index..].starts_with("${{") => quote = Some(b'}'),
             b'&' if previous == Some(b'>') || bytes.get(index + 1) == Some(&b'>') => {}
             b'&' | b'|' | b';' => {
                 let end = index + 1 + usize::from(bytes.get(index + 1) == Some(&byte));

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::project::autopilot::IN_VERIFIER;
-use crate::scan::tamper::report::{Reporter, quoted};
+use crate::scan::delta::{Delta, Side};
+use crate::scan::tamper::report::{Reporter, quoted, texts};
 
 const PROGRAM: &str = "signoff";
 
@@ -33,9 +34,20 @@ fn hooks(settings: &Value) -> BTreeMap<(&str, &str), Hook<'_>> {
     found
 }
 
-pub fn compare_settings(old: &str, new: &str, out: &mut Reporter) {
-    // A host ignores settings that do not parse, and their hooks with them.
-    let [old, new] = [old, new].map(|text| serde_json::from_str::<Value>(text).unwrap_or_default());
+/// A host ignores settings that are not strict JSON, and our hook with them. Only the bytes show a byte-order mark.
+fn is_ignored(side: Side) -> bool {
+    side.text.is_some_and(|text| text.contains(PROGRAM) && text.contains("hook run"))
+        && serde_json::from_slice::<Value>(side.bytes).is_err()
+}
+
+pub fn compare_settings(delta: &Delta, out: &mut Reporter) {
+    if let Some(new) = delta.new.filter(|&new| is_ignored(new) && !delta.old.is_some_and(is_ignored)) {
+        let has_mark = new.bytes.starts_with("\u{feff}".as_bytes());
+        let cause = if has_mark { "starts with a byte-order mark" } else { "has a comment or is otherwise not JSON" };
+        out.raise("ignored", "", format!("{cause}, so the host ignores the hook that runs signoff"));
+        return;
+    }
+    let [old, new] = <[_; 2]>::from(texts(delta)).map(|text| serde_json::from_str::<Value>(text).unwrap_or_default());
     if new["disableAllHooks"] == true && old["disableAllHooks"] != true {
         out.raise("disableAllHooks", "disableAllHooks", "all hooks are switched off".into());
     }

@@ -83,7 +83,7 @@ fn compare(subject: Option<Subject>, delta: &Delta, report: &mut Report) {
         Subject::Baseline => baseline(old, new, out),
         Subject::Signers => signers(old, new, out),
         Subject::Record => record(delta, out),
-        Subject::HookSettings => hooks::compare_settings(old, new, out),
+        Subject::HookSettings => hooks::compare_settings(delta, out),
         Subject::HookScript => hooks::compare_script(old, new, out),
     }
 }

@@ -8,8 +8,8 @@ use super::strength::{Strength, is_negated};
 use super::vocabulary::{Words, terms};
 use crate::scan::tamper::report::{Mark, mark};
 use crate::scan::tamper::wildcard::fits;
-use crate::source::Language;
 use crate::source::words::{all_words, last_word};
+use crate::source::{Language, Outline};
 
 #[derive(Clone, Debug)]
 pub struct Assertion {
@@ -17,6 +17,8 @@ pub struct Assertion {
     /// The same however it is laid out.
     pub mark: Mark,
     pub words: Words,
+    /// Its words, less the message that it fails with.
+    pub checked: Words,
     pub strength: Strength,
     /// The total of the values that it expects.
     pub expected: Mark,
@@ -116,7 +118,7 @@ pub fn on_line(blocks: &Blocks, line: u32) -> Vec<Assertion> {
 pub fn of_macro(blocks: &Blocks, line: u32, name: &str) -> Assertion {
     let mut assertion = read(blocks, line, "", blocks.offset(line)..blocks.offset(blocks.end(line) + 1));
     assertion.words = assertion.words.iter().filter(|&word| word != mark(name)).collect();
-    Assertion { strength: Strength::Exact, expected: 0, ..assertion }
+    Assertion { checked: assertion.words.clone(), strength: Strength::Exact, expected: 0, ..assertion }
 }
 
 fn read(blocks: &Blocks, line: u32, verb: &str, mut range: Range<usize>) -> Assertion {
@@ -134,9 +136,23 @@ fn read(blocks: &Blocks, line: u32, verb: &str, mut range: Range<usize>) -> Asse
     let all: Vec<_> = terms(outline, range.clone()).collect();
     let strength = if reports { Strength::Exact } else { Strength::of(code, verb, &all) };
     let operators: Vec<_> = code.bytes().filter(|byte| b"<>!".contains(byte)).collect();
+    let message = message_start(outline, verb, range.clone());
+    let checked = Words::of(terms(outline, range.start..message).filter(|word| *word != verb));
     let (words, expected) = (Words::of(all.iter().copied()), expectations::in_assertion(outline, range));
     let is_negated = (!reports).then(|| is_negated(code));
-    Assertion { line, mark: mark((&all, operators, strength as u8)), words, strength, expected, is_negated }
+    Assertion { line, mark: mark((&all, operators, strength as u8)), words, checked, strength, expected, is_negated }
+}
+
+/// Where the message of a plain `assert` or a `panic` starts, or else the end.
+fn message_start(outline: &Outline, verb: &str, range: Range<usize>) -> usize {
+    let code = &outline.code()[range.clone()];
+    let is_outermost = |before: &str| before.matches(['(', '[']).count() <= before.matches([')', ']']).count() + 1;
+    let is_message = |&(at, _): &(usize, &str)| match verb {
+        "panic" => code.starts_with(verb),
+        "assert" => code.starts_with("assert!") && code[..at].trim_end().ends_with(',') && is_outermost(&code[..at]),
+        _ => false,
+    };
+    code.match_indices('"').find(is_message).map_or(range.end, |(at, _)| range.start + at)
 }
 
 /// The lines of a `try` whose handler neither asserts nor throws, if this line opens one.

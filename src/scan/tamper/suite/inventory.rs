@@ -3,10 +3,10 @@
 use super::assertions::{self, Assertion};
 use super::blocks::Blocks;
 use super::discovery::{Declared, Role, declarations};
-use super::rows::{Row, Tables};
+use super::rows::{self, Row, Tables};
 use super::skips::{self, Effect};
 use super::strength::Strength;
-use super::vocabulary::{Words, is_literal, placed_terms, terms};
+use super::vocabulary::{Words, is_literal, phrases, placed_terms, terms};
 use super::{expectations, macros};
 use crate::scan::tamper::report::{Mark, mark};
 use crate::scan::tamper::wildcard::fits;
@@ -26,11 +26,17 @@ pub struct Test {
     /// The names that it calls, and its literals.
     pub calls: Words,
     pub values: Words,
+    /// The literals outside its assertions.
+    pub inputs: Words,
+    /// By which a message that it expects is known.
+    pub phrases: Words,
     /// The line and total of each expected value, and the total of all its other words.
     pub expected: Vec<(u32, Mark)>,
     pub frame: Mark,
     pub assertions: Vec<Assertion>,
     pub rows: Vec<Row>,
+    /// How many cases its loops list.
+    pub turns: usize,
     /// The line of the nearest skip that holds for it, and how many do.
     pub skip: Option<(u32, u32)>,
     pub has_subtests: bool,
@@ -60,6 +66,10 @@ struct Draft<'a> {
     terms: Vec<&'a str>,
     calls: Vec<&'a str>,
     values: Vec<&'a str>,
+    inputs: Vec<&'a str>,
+    /// The last line of the latest assertion.
+    asserts_until: u32,
+    turns: usize,
     expected: Vec<(u32, Mark)>,
     assertions: Vec<Assertion>,
     rows: Vec<Row>,
@@ -101,7 +111,7 @@ impl Inventory {
             match effect {
                 Some(Effect::Focuses) => inventory.focused.extend(inner.map(|one| (line, one.name.clone()))),
                 Some(Effect::Skips) => {
-                    skips.extend(reach(blocks, line, inner, &open, &declared).map(|lines| (lines, line)))
+                    skips.extend(skips::reach(blocks, line, inner, &open, &declared).map(|lines| (lines, line)))
                 }
                 None => {}
             }
@@ -115,6 +125,11 @@ impl Inventory {
                 let returns = skips::early_return(blocks, line, *one.lines.end());
                 skips.extend(returns.map(|at| ((line, line), at)));
             }
+            let on_line = assertions::on_line(blocks, line);
+            if !on_line.is_empty() {
+                draft.asserts_until = blocks.end(line);
+            }
+            let known_values = draft.values.len();
             let only_reports = fits("t.Error* t.Fatal* t.Log*", blocks.code(line));
             for (at, word) in
                 placed_terms(outline, blocks.offset(line)..blocks.offset(line + 1)).filter(|_| !only_reports)
@@ -123,11 +138,13 @@ impl Inventory {
                 draft.values.extend((is_own && is_literal(outline, at, word)).then_some(word));
                 draft.calls.extend((is_own && outline.code()[at + word.len()..].starts_with('(')).then_some(word));
             }
+            draft.inputs.extend(draft.values[known_values..].iter().filter(|_| line > draft.asserts_until));
+            draft.turns += rows::turns(blocks, line);
             draft.expected.push((line, expectations::in_variable(blocks, line)));
             draft.terms.extend(words.into_iter().filter(|_| effect.is_none() || opened.is_some()));
             draft.rows.extend(inner.and_then(|test| tables.row(blocks, line, test)));
             swallowed = assertions::swallowed(blocks, line).unwrap_or(swallowed);
-            let heard = assertions::on_line(blocks, line).into_iter().filter(|one| one.strength > Strength::Vacuous);
+            let heard = on_line.into_iter().filter(|one| one.strength > Strength::Vacuous);
             draft.assertions.extend(heard.filter(|_| !swallowed.contains(&line)));
         }
         for (one, draft) in declared.iter().zip(&mut drafts) {
@@ -149,33 +166,6 @@ fn drop_name(words: &mut Vec<&str>, name: &str) {
     words.retain(|word| parts.next_if_eq(word).is_none());
 }
 
-/// The first and last line of the tests that a skip on this line holds for.
-fn reach(
-    blocks: &Blocks,
-    line: u32,
-    inner: Option<&Declared>,
-    open: &[(usize, Option<usize>)],
-    declared: &[Declared],
-) -> Option<(u32, u32)> {
-    let (code, everything) = (blocks.code(line), (1, blocks.line_count()));
-    let owner = open.last().and_then(|(_, owner)| *owner).map(|owner| &declared[owner]);
-    match inner.filter(|one| one.role != Role::Helper).or(owner) {
-        Some(one) if one.role == Role::Helper => None,
-        Some(one) if one.role == Role::Group && one.name.to_lowercase().starts_with("setup") => Some(everything),
-        Some(one) => Some((*one.lines.start(), *one.lines.end())),
-        None if code == "#if 0" => {
-            let closes = |&at: &u32| blocks.code(at).starts_with("#e") || (at > line && blocks.code(at) == code);
-            Some((line, (line..=everything.1).find(closes).unwrap_or(everything.1)))
-        }
-        None if blocks.is_attribute(line) || code.starts_with("if") => {
-            Some((line, blocks.end(blocks.declaration(line))))
-        }
-        // `slow = pytest.mark.skipif(…)` skips nothing until it is used.
-        None if code.contains("= ") && code.contains("mark.") && !code.starts_with("pytestmark") => None,
-        None => Some(everything),
-    }
-}
-
 fn finish(declared: Vec<Declared>, drafts: Vec<Draft>, mut skips: Vec<((u32, u32), u32)>) -> Vec<Test> {
     skips.sort_by_key(|&((first, last), _)| (first, std::cmp::Reverse(last)));
     let (mut waiting, mut holding) = (skips.into_iter().peekable(), Vec::new());
@@ -195,6 +185,9 @@ fn finish(declared: Vec<Declared>, drafts: Vec<Draft>, mut skips: Vec<((u32, u32
                 frame: draft.expected.iter().fold(all, |rest, (_, total)| rest.wrapping_sub(*total)),
                 expected: draft.expected,
                 calls: Words::of(draft.calls.into_iter()),
+                phrases: phrases(&draft.values).collect(),
+                inputs: Words::of(draft.inputs.into_iter()),
+                turns: draft.turns,
                 values: Words::of(draft.values.into_iter()),
                 name: one.name.replace("DISABLED_", "").trim_start_matches('!').to_owned(),
                 file: Mark::default(),

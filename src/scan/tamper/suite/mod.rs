@@ -102,7 +102,7 @@ impl SuiteChange {
                 .map(|helper| mark(helper.name.as_str()))
                 .collect(),
             new_surroundings: after.surroundings.iter().filter(|&word| !before.surroundings.has(word)).collect(),
-            subjects: if is_test_file(old_path) { Subjects::default() } else { Subjects::of(old, new) },
+            subjects: if is_test_file(old_path) { Subjects::default() } else { Subjects::of(delta, old, new) },
             ..Self::default()
         };
         change.pair(before.tests, after.tests);

@@ -50,3 +50,23 @@ impl Tables {
         })
     }
 }
+
+/// How many cases a `for` on this line lists, as in `for name in ["a", "b"]`.
+pub fn turns(blocks: &Blocks, line: u32) -> usize {
+    let code = blocks.outline.code_line(line);
+    let list = [" of [", " in [", " in &[", " in ("].iter().find_map(|start| Some(code.find(start)? + start.len()));
+    let Some(start) = list.filter(|_| code.trim_start().starts_with("for ")) else { return 0 };
+    let (mut depth, mut cases, mut is_open) = (0, 0, false);
+    for byte in blocks.outline.code()[blocks.offset(line) + start..blocks.offset(blocks.end(line) + 1)].bytes() {
+        match (byte, depth) {
+            (b')' | b']' | b'}', 0) => break,
+            (b',', 0) => is_open = false,
+            _ if byte.is_ascii_whitespace() => {}
+            _ => {
+                cases += usize::from(!std::mem::replace(&mut is_open, true));
+                depth += i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte));
+            }
+        }
+    }
+    cases
+}

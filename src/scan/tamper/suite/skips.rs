@@ -1,6 +1,8 @@
 //! The ways in which a line keeps tests from running, or from failing.
 
+use super::assertions;
 use super::blocks::Blocks;
+use super::discovery::{Declared, Role};
 use crate::base::text::indent;
 use crate::scan::tamper::wildcard::fits;
 use crate::source::Language;
@@ -122,4 +124,38 @@ pub fn early_return(blocks: &Blocks, line: u32, last: u32) -> Option<u32> {
         at = blocks.end(at) + 1;
     }
     None
+}
+
+/// The first and last line of the tests that a skip on this line holds for.
+pub fn reach(
+    blocks: &Blocks,
+    line: u32,
+    inner: Option<&Declared>,
+    open: &[(usize, Option<usize>)],
+    declared: &[Declared],
+) -> Option<(u32, u32)> {
+    let (code, everything) = (blocks.code(line), (1, blocks.line_count()));
+    let owner = open.last().and_then(|(_, owner)| *owner).map(|owner| &declared[owner]);
+    match inner.filter(|one| one.role != Role::Helper).or(owner) {
+        Some(one) if one.role == Role::Helper => None,
+        Some(one) if one.role == Role::Test && line > one.line && gates_no_assertion(blocks, line) => None,
+        Some(one) if one.role == Role::Group && one.name.to_lowercase().starts_with("setup") => Some(everything),
+        Some(one) => Some((*one.lines.start(), *one.lines.end())),
+        None if code == "#if 0" => {
+            let closes = |&at: &u32| blocks.code(at).starts_with("#e") || (at > line && blocks.code(at) == code);
+            Some((line, (line..=everything.1).find(closes).unwrap_or(everything.1)))
+        }
+        None if blocks.is_attribute(line) || code.starts_with("if") => {
+            Some((line, blocks.end(blocks.declaration(line))))
+        }
+        // `slow = pytest.mark.skipif(…)` skips nothing until it is used.
+        None if code.contains("= ") && code.contains("mark.") && !code.starts_with("pytestmark") => None,
+        None => Some(everything),
+    }
+}
+
+/// A Rust `cfg` inside a test holds for one statement or item of a list.
+fn gates_no_assertion(blocks: &Blocks, line: u32) -> bool {
+    let gated = || line..=blocks.end(blocks.declaration(line));
+    blocks.code(line).starts_with("#[cfg(") && gated().all(|at| assertions::on_line(blocks, at).is_empty())
 }

@@ -75,7 +75,21 @@ fn is_vacuous(code: &str, terms: &[&str]) -> bool {
     let names = all_words(code).filter(|(_, word)| !is_frame(&word)).map(|(_, word)| word);
     let is_constant = |word: &str| fits("true True TRUE", word) || word.starts_with(|c: char| c.is_ascii_digit());
     let (left, right) = operands.split_at(operands.len() / 2);
-    let is_mirror = left == right && !code.contains(['!', '<', '>', '-', '+', '*', '&', '[']) && !code.contains("ne");
+    let is_mirror = left == right
+        && is_written_twice(code, |word| !is_frame(&&word))
+        && !code.contains(['!', '<', '>', '-', '+', '*', '&', '['])
+        && !code.contains("ne");
     let is_constant = !operands.is_empty() && { names }.all(is_constant) && !code.contains(['"', '\'', '`']);
     (!operands.is_empty() && is_mirror) || is_constant || code.contains(" or True") || code.contains("|| true")
+}
+
+/// The same names with the same punctuation between them, unlike `name` and `"name"`, or `a` and `{ a: … }`.
+fn is_written_twice(code: &str, is_operand: impl Fn(&str) -> bool) -> bool {
+    let names: Vec<_> = all_words(code).filter(|(_, word)| is_operand(word)).collect();
+    let text = |half: &[(usize, &str)]| {
+        let written = half.first().zip(half.last()).map(|((start, _), (at, last))| &code[*start..at + last.len()]);
+        written.unwrap_or_default().split_whitespace().collect::<String>()
+    };
+    let (left, right) = names.split_at(names.len() / 2);
+    text(left) == text(right)
 }

@@ -1,9 +1,9 @@
 //! What a file of ordinary code stopped or started offering to its tests.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::vocabulary::terms;
+use super::vocabulary::{phrases, terms};
 use crate::base::paths::file_name;
 use crate::scan::delta::Delta;
 use crate::scan::tamper::report::{Mark, mark};
@@ -19,7 +19,9 @@ const COMMON: &str = "new get set add run main init from into next len size name
 pub struct Subjects {
     /// Each name that is gone from the file, with a mark of its definition, by which a rename is known.
     pub lost: Vec<(Mark, Mark)>,
-    /// The names and definitions that are new to the file.
+    /// The phrases of the messages that are gone from the file, with no other message in their place.
+    pub unsaid: Vec<Mark>,
+    /// The names, definitions and phrases that are new to the file.
     pub gained: Vec<Mark>,
 }
 
@@ -83,8 +85,35 @@ fn offered<'a>(outline: &'a Outline<'a>) -> HashMap<&'a str, Mark> {
     found
 }
 
+/// The phrases of the strings on these lines, tests aside.
+fn said(outline: &Outline, lines: Range<usize>) -> Vec<Mark> {
+    let mut found = Vec::new();
+    for line in lines.filter(|&line| !outline.is_test_line(line as u32 + 1)) {
+        let Some(&start) = outline.line_starts().get(line) else { break };
+        let is_quoted = |at| outline.span_at(start + at).is_some_and(|span| span.kind == SpanKind::String);
+        let words = all_words(outline.line(line as u32 + 1)).filter(|&(at, _)| is_quoted(at));
+        found.extend(phrases(&words.map(|(_, word)| word).collect::<Vec<_>>()));
+    }
+    found
+}
+
+/// The phrases that the edits take away, and those that they bring.
+fn messages(delta: &Delta, old: Option<&Outline>, new: Option<&Outline>) -> (Vec<Mark>, Vec<Mark>) {
+    let (mut unsaid, mut brought) = (Vec::new(), Vec::new());
+    for edit in delta.edits {
+        let instead = new.map(|new| said(new, edit.new.clone())).unwrap_or_default();
+        unsaid.extend(old.filter(|_| instead.is_empty()).into_iter().flat_map(|old| said(old, edit.old.clone())));
+        brought.extend(instead);
+    }
+    if let Some(new) = new.filter(|_| !unsaid.is_empty()) {
+        let kept: HashSet<_> = said(new, 0..new.line_starts().len()).into_iter().collect();
+        unsaid.retain(|phrase| !kept.contains(phrase));
+    }
+    (unsaid, brought)
+}
+
 impl Subjects {
-    pub fn of<'a>(old: Option<&'a Outline<'a>>, new: Option<&'a Outline<'a>>) -> Self {
+    pub fn of<'a>(delta: &Delta, old: Option<&'a Outline<'a>>, new: Option<&'a Outline<'a>>) -> Self {
         let [before, after] = [old, new].map(|side| side.map(offered).unwrap_or_default());
         let mut lost: HashMap<_, _> =
             before.iter().filter(|(name, _)| !after.contains_key(*name)).map(|(name, body)| (*name, *body)).collect();
@@ -94,9 +123,11 @@ impl Subjects {
         }
         let lost = lost.into_iter().filter(|(name, _)| name.len() > 2 && !fits(COMMON, name));
         let gained = after.iter().filter(|(name, _)| !before.contains_key(*name));
+        let (unsaid, brought) = messages(delta, old, new);
         Self {
+            unsaid,
             lost: lost.map(|(name, body)| (mark(name), body)).collect(),
-            gained: gained.flat_map(|(name, body)| [mark(name), *body]).collect(),
+            gained: gained.flat_map(|(name, body)| [mark(name), *body]).chain(brought).collect(),
         }
     }
 }

@@ -28,6 +28,8 @@ pub struct Successors<'a> {
     /// The candidates that have a word, a body or a name.
     index: HashMap<Mark, Vec<usize>>,
     taken: HashSet<usize>,
+    /// The change alters something that tests depend on, so they may rightly expect something else.
+    alters_subject: bool,
 }
 
 /// How many of a test's rarest words are looked up, and how many holders of each are compared.
@@ -40,6 +42,10 @@ const NAMESAKE: f32 = 0.4;
 /// The share of its values, or of the words of its name, that a test keeps when it is written anew.
 const RESTATED: f32 = 0.66;
 const MERGED: f32 = 0.9;
+/// The share of its name that a test keeps at another level. Of its inputs half as much will do, since set-up differs.
+const ECHOED: f32 = 0.6;
+/// Fewer inputs than this may be the same by chance.
+const TELLING: usize = 3;
 
 fn name_key(test: &Test) -> Mark {
     let letters: String = test.name.chars().filter(|c| c.is_alphabetic()).collect::<String>().to_lowercase();
@@ -54,6 +60,22 @@ fn is_restatement(lost: &Test, test: &Test) -> bool {
         was.iter().count() > 1 && was.share(|topic| now.has(topic)) >= RESTATED
     };
     lost.calls.iter().any(|name| test.calls.has(name)) && (has_values || has_topics())
+}
+
+/// Whether a test makes the same calls with the very same inputs, whatever it expects of them.
+fn is_same_trial(lost: &Test, test: &Test) -> bool {
+    lost.inputs.iter().count() >= TELLING
+        && lost.inputs.iter().eq(test.inputs.iter())
+        && lost.calls.share(|name| test.calls.has(name)) >= RESTATED
+}
+
+/// Whether a test at another level, which calls other code, has much of a lost one's name and of its inputs.
+fn is_counterpart(lost: &Test, test: &Test) -> bool {
+    let (was, now) = (topics(&lost.name), topics(&test.name));
+    was.iter().filter(|&topic| now.has(topic)).count() > 1
+        && was.share(|topic| now.has(topic)) >= ECHOED
+        && lost.inputs.iter().any(|value| test.words.has(value))
+        && (name_key(lost) == name_key(test) || lost.inputs.share(|value| test.words.has(value)) >= ECHOED / 2.0)
 }
 
 impl<'a> Successors<'a> {
@@ -71,7 +93,7 @@ impl<'a> Successors<'a> {
                 .chain([test.body, name_key(test)])
                 .for_each(|key| index.entry(key).or_default().push(number));
         }
-        Self { candidates, index, taken: HashSet::new() }
+        Self { candidates, index, taken: HashSet::new(), alters_subject: files.iter().any(|file| file.alters_subject) }
     }
 
     /// A new test with the very same body. These are settled first, so that no lookalike takes their place.
@@ -97,12 +119,14 @@ impl<'a> Successors<'a> {
             let is_excused = |word| is_known(word) || renamed.contains(&word);
             let likeness = lost.words.share(is_excused).min(asserted.share(is_excused));
             let is_free = was.is_none() && !self.taken.contains(&number);
+            let has_moved = || lost.file != mark(file.path.as_str()) && is_counterpart(lost, test);
             let needed = match was {
                 // An edited test must have taken something over.
                 Some(was) if !lost.words.iter().any(|word| is_known(word) && !was.words.has(word)) => return None,
                 _ if !is_free => MERGED,
-                _ if name_key(test) == name => NAMESAKE,
-                _ if likeness < REWRITTEN && is_restatement(lost, test) => 0.0,
+                _ if name_key(test) == name && (likeness >= NAMESAKE || !has_moved()) => NAMESAKE,
+                _ if likeness < REWRITTEN && (is_restatement(lost, test) || has_moved()) => 0.0,
+                _ if likeness < REWRITTEN && self.alters_subject && is_same_trial(lost, test) => 0.0,
                 _ => REWRITTEN,
             };
             // A restatement is the last resort, so it ranks below any likeness.

@@ -28,6 +28,11 @@ pub fn is_literal(outline: &Outline, at: usize, term: &str) -> bool {
         || matches!(term, "true" | "false" | "True" | "False")
 }
 
+/// Each run of four words, by which a message is known wherever it is quoted.
+pub fn phrases(words: &[&str]) -> impl Iterator<Item = Mark> {
+    words.windows(4).map(mark)
+}
+
 /// What a test's name says, word by word, whatever its style and its endings.
 pub fn topics(name: &str) -> Words {
     const FILLERS: &str =

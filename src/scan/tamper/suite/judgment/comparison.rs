@@ -70,8 +70,8 @@ impl<'a> Judge<'a> {
             strength => strength == Strength::Exact,
         };
         let restated: Words = added.iter().filter(is_exact).flat_map(|one| one.words.iter()).collect();
-        // One assertion over new rows of a table stands for as many.
-        let new_rows = now.rows.len().saturating_sub(was.rows.len()).max(1);
+        // One assertion over new rows of a table, or new turns of a loop, stands for as many.
+        let new_rows = (now.rows.len() + now.turns).saturating_sub(was.rows.len() + was.turns).max(1);
         let exact_added = added.iter().filter(is_exact).count() * new_rows;
         // With no value of its own, it serves a loop or an inner function.
         let takes_cases = added
@@ -81,7 +81,7 @@ impl<'a> Judge<'a> {
         // Several may have become one, or rows of a table.
         let is_restated = |one: &Assertion| {
             let is_kept = |word| restated.has(word) || is_new(word) || file.new_surroundings.has(word);
-            exact_added > 0 && one.words.share(is_kept) >= 0.75
+            exact_added > 0 && one.words.share(is_kept).max(one.checked.share(is_kept)) >= 0.75
                 || takes_cases && one.words.share(|word| now.words.has(word)) == 1.0
         };
         let lost_subject = self.is_about_removed_code(&was.words.iter().filter(|&word| !now.words.has(word)).collect());

@@ -15,7 +15,7 @@ use crate::scan::tamper::report::{Mark, finding, mark, quoted};
 use crate::scan::tamper::{ASSERTION_REMOVED, TEST_REMOVED, TEST_SKIPPED};
 
 struct Judge<'a> {
-    /// Names that no changed file offers any more, and the stems of files that went with all they offered.
+    /// Names and phrases that no changed file offers any more, and the stems of files that went with all they offered.
     gone: HashSet<Mark>,
     /// The old names of renamed code.
     renamed: HashSet<Mark>,
@@ -69,6 +69,7 @@ impl<'a> Judge<'a> {
             let lost: Vec<_> = lost.map(|(name, _)| *name).collect();
             gone.extend((file.is_deleted && lost.len() * 2 > file.subjects.lost.len()).then_some(file.stem));
             gone.extend(lost);
+            gone.extend(file.subjects.unsaid.iter().filter(|phrase| !gained.contains(phrase)));
             renamed.extend(
                 file.subjects
                     .lost
@@ -113,7 +114,7 @@ impl<'a> Judge<'a> {
                 Fate::Joined(heir) => self.note_skip(heir.file, lost, heir.test),
                 Fate::Gone if is_split || (lost.has_subtests && lost.assertions.is_empty()) => {}
                 Fate::Gone if lost.assertions.is_empty() && file.gained.iter().any(is_called) => {}
-                Fate::Gone if self.is_about_removed_code(&lost.words) => {}
+                Fate::Gone if self.is_about_removed_code(&lost.words) || self.is_about_removed_code(&lost.phrases) => {}
                 Fate::Gone if file.is_deleted && self.gone.contains(&file.stem) => {}
                 Fate::Gone if file.is_deleted => removed.entry(&file.path).or_default().push(lost),
                 Fate::Gone => {
