@@ -150,3 +150,13 @@ fn the_transcript_follows_its_tail_until_the_reader_scrolls() {
     screen.wait_for("finished");
     assert!(screen.text().contains("▌✗ 3 $ step 7.") && !screen.text().contains("step 60."));
 }
+
+#[test]
+fn a_new_record_is_passive_and_not_offered_for_review() {
+    let project = Project::on_branch(&[]);
+    project.write(".signoff/records/work/signed-off.md", "Shipped.\n");
+    project.write(".signoff/context/remarks.md", "Hello.\n");
+    assert_eq!(project.ask("assess").1["tier"], "passive");
+    let shown = project.open().press("2", "Project state").wait_for("remarks.md").text();
+    assert!(!shown.contains("signed-off.md"), "{shown}");
+}

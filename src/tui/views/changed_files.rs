@@ -36,8 +36,14 @@ pub fn by_risk(change: &Change) -> Vec<(usize, &Arc<ChangedFile>)> {
         None => (if change.assessment.tier_of(&file.path) == Tier::Passive { 3 } else { 2 }, 0),
     };
     let mut files: Vec<_> = change.files.iter().map(|file| (rank(file), file)).collect();
+    files.retain(|(_, file)| ranks.contains_key(file.path.as_str()) || !is_new_record(file));
     files.sort_by_key(|(rank, _)| *rank);
     files.into_iter().map(|((group, _), file)| (group, file)).collect()
+}
+
+/// A handoff writes these, and there is nothing in them to review.
+fn is_new_record(file: &ChangedFile) -> bool {
+    file.change.before.is_none() && is_state(&file.path) && file.path.split('/').nth(1) == Some("records")
 }
 
 pub fn file_row(change: &Change, at: usize, file: &ChangedFile, reviewed: Reviewed) -> Row {
