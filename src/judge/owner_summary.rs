@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::facts::{Change, Facts, State, short_id};
 use super::provenance::{self, Provenance};
+use super::{checks, verdict};
 use crate::base::digest::Digest;
 use crate::base::text::{count, one_line};
 use crate::project::records::Deed;
@@ -102,7 +103,7 @@ pub fn body(facts: &Facts, change: &Change) -> String {
             format!("**{}** {} → {}", decision.asked.id, decision.asked.title(), answer.unwrap_or_else(waiting))
         }),
     );
-    page.checks(state);
+    page.checks(facts);
     let drifted = change.findings.iter().filter(|found| found.finding.scan == Scan::Drift);
     let (gaps, drifted): (Vec<_>, Vec<_>) = drifted.partition(|found| found.finding.owner.is_some());
     let is_news = |found: &&super::standing::Standing| {
@@ -186,9 +187,14 @@ impl Page {
         );
     }
 
-    fn checks(&mut self, state: &State) {
-        let feature = &state.feature;
-        let declared = state.settings.commands.iter().map(|command| format!("`{}`: not run", command.run));
+    fn checks(&mut self, facts: &Facts) {
+        let feature = &facts.state.feature;
+        let declared =
+            checks::declared(facts).into_iter().map(|check| format!("`{}`: {}", check.command, check.status));
+        let verdict = verdict::latest(facts, None).map(|standing| {
+            let shortfall = standing.shortfall().map(|why| format!(". {why}")).unwrap_or_default();
+            format!("The latest verdict is {}{shortfall}", standing.token)
+        });
         let harness =
             feature.results.checks.iter().map(|result| {
                 format!("Harness {}: {}", result.id, if result.passed { "passed" } else { "**failed**" })
@@ -198,6 +204,6 @@ impl Page {
         });
         let lines: Vec<_> = declared.chain(harness).chain(reports).collect();
         let none = lines.is_empty().then(|| "No check is declared, and none has been recorded.".to_owned());
-        self.list("Checks", lines.into_iter().chain(none));
+        self.list("Checks, when this was written", verdict.into_iter().chain(lines).chain(none));
     }
 }

@@ -175,6 +175,9 @@ fn passed_over(file: &Value) -> Vec<String> {
             unlisted.or_else(|| triggers.as_array()?.iter().find_map(refusal::<Trigger>)),
         );
     }
+    let cap = &file["budget"]["max_subagents_per_phase"];
+    let unread = (!cap.is_null() && !cap.is_u64()).then(|| format!("{cap} is no whole number"));
+    note("budget.max_subagents_per_phase".to_owned(), unread);
     for scan in ["rules_check", "audit_code"] {
         note(format!("{scan}.tracked_gate"), refusal::<Policy>(&file[scan]["tracked_gate"]));
         note(format!("{scan}.scope"), refusal::<Extent>(&file[scan]["scope"]));

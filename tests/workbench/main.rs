@@ -21,6 +21,7 @@ mod properties;
 mod release;
 mod screens;
 mod structure;
+mod summary;
 mod support;
 mod terminal;
 mod tier;
