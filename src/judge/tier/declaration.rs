@@ -133,6 +133,7 @@ impl Dialect {
         let entries = list.split('}').next()?.split(',').filter(|entry| !entry.ends_with('{'));
         let names = entries.filter_map(|entry| match self {
             Self::Script => names_in(entry.split(':').next()?).last(),
+            Self::Python => names_in(entry).last().filter(|name| !name.starts_with('_') || name.ends_with("__")),
             _ => names_in(entry).last(),
         });
         Some(names.collect())

@@ -37,6 +37,8 @@ const AGENT_WORDS: &str = "agent skill prompt rule command workflow runtime inst
 const ASIDE_FOLDERS: &str = "docs doc examples example samples benches benchmarks";
 const INERT_FOLDERS: &str = "fixtures testdata locales locale i18n";
 const INERT: &str = "txt css scss sass less svg po pot csv tsv map snap log mdc strings xlf arb patch diff";
+/// Files that hold nothing but the package's own version.
+const OWN_VERSIONS: &str = ".release-please-manifest.json";
 const REQUIREMENTS: &str = "go.mod go.work gemfile pipfile podfile cartfile brewfile libs.versions.toml \
     packages.config directory.packages.props .gitmodules .tool-versions .nvmrc .node-version .python-version \
     .ruby-version rust-toolchain rust-toolchain.toml environment.yml environment.yaml conanfile.txt \
@@ -96,7 +98,7 @@ impl Role {
             Self::Manifest
         } else if has(LOCKS, name) || has("lock lockb lockfile", kind) {
             Self::Lock
-        } else if has(INERT, kind) {
+        } else if has(INERT, kind) || has(OWN_VERSIONS, name) {
             Self::Inert
         } else if within(CI_FOLDERS) && (is_tool || kind.is_empty()) {
             Self::Delivery("changes CI")
@@ -137,7 +139,8 @@ fn is_migration(folder: &str, name: &str) -> bool {
     let is_numbered =
         name.trim_start_matches("version").trim_start_matches(['v', 'm']).starts_with(|c: char| c.is_ascii_digit());
     folder.split('/').any(|part| match part {
-        "migrations" | "alembic" => !has("__init__.py mod.rs index.js index.ts env.py", name),
+        "alembic" => folder.ends_with("versions"),
+        "migrations" => !has("__init__.py mod.rs index.js index.ts env.py", name),
         "migration" | "migrate" => is_numbered || name.ends_with(".sql"),
         _ => false,
     })
