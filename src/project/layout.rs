@@ -82,6 +82,7 @@ impl Layout {
         let is_unclosed = text.starts_with("---\n") && FrontMatter::of(&text).body.len() == text.len();
         match text.trim() {
             "" => Err(Fault::new(path, "is empty", "Write it again, or delete it.")),
+            _ if text.contains('\0') => Err(Fault::new(path, "holds NUL bytes", "Save it as UTF-8.")),
             _ if is_unclosed => Err(Fault::malformed(path, "is cut off inside its front matter")),
             _ => Ok(Some(text)),
         }
@@ -115,13 +116,25 @@ pub fn parse_json<T: DeserializeOwned>(path: &str, text: &str) -> Result<T, Faul
             serde_json::error::Category::Data => "has the wrong shape",
             _ => "is not valid JSON",
         };
-        Fault::malformed(path, format!("{problem} ({error})"))
+        Fault::malformed(path, format!("{problem} ({error}){}", stray(text, error.line())))
     })
 }
 
 pub fn parse_toml<T: DeserializeOwned>(path: &str, text: &str) -> Result<T, Fault> {
     toml::from_str(text).map_err(|error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        Fault::malformed(path, format!("line {}: {}", before.matches('\n').count() + 1, error.message().trim()))
+        let line = before.matches('\n').count() + 1;
+        Fault::malformed(path, format!("line {line}: {}{}", error.message().trim(), stray(text, line)))
     })
+}
+
+/// Names what an editor may have put on a faulty line, since it looks just like what belongs there.
+fn stray(text: &str, line: usize) -> &'static str {
+    let name = |letter| match letter {
+        '“' | '”' | '‘' | '’' => Some("; the line has a curly quote"),
+        '\u{a0}' => Some("; the line has a no-break space"),
+        '\0' => Some("; it has NUL bytes, so save it as UTF-8"),
+        _ => None,
+    };
+    text.lines().nth(line.saturating_sub(1)).and_then(|line| line.chars().find_map(name)).unwrap_or_default()
 }

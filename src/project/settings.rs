@@ -40,6 +40,7 @@ pub struct DeclaredCommand {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct File {
     #[serde(default)]
     commands: toml::Table,

@@ -118,6 +118,10 @@ impl Item {
                 "Answer it in the workbench, or with `signoff decision resolve --id {} --choice …`.",
                 tracked.item.asked.id
             )),
+            Subject::Report(report) => Some(format!(
+                "Fix what it found. Then have {} written again, or get a later pass from `signoff verify --again` if it launches that verifier.",
+                report.path
+            )),
             _ => None,
         }
     }

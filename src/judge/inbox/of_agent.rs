@@ -4,6 +4,7 @@ use super::{Item, Kind, Owner, Subject};
 use crate::judge::checks;
 use crate::judge::facts::{Facts, FeatureState};
 use crate::judge::gate::Stage;
+use crate::judge::verifiers;
 use crate::project::harness::{CriterionResult, Gate, GateStatus};
 use crate::project::reports::Outcome;
 use crate::project::verification::Verifier;
@@ -39,7 +40,9 @@ pub(super) fn items(facts: &Facts) -> Vec<Item> {
     });
     let others =
         facts.touched().flat_map(|other| failed_reports(other, &format!("{}: ", other.feature.slug), Stage::Release));
-    let reports = failed_reports(feature, "", Stage::Qa).into_iter().chain(others);
+    let is_superseded =
+        |item: &Item| matches!(&item.subject, Subject::Report(report) if verifiers::is_superseded(facts, report));
+    let reports = failed_reports(feature, "", Stage::Qa).into_iter().filter(|item| !is_superseded(item)).chain(others);
     let rejected = std::iter::once(feature).chain(facts.touched().map(|other| &**other)).flat_map(rejected_gates);
     let conflicts = facts.change.iter().flat_map(|change| change.listing.conflicts()).map(|path| {
         let path = path.text();

@@ -82,7 +82,7 @@ impl Points {
             panel.findings.iter().filter(|pooled| pooled.defect.is_blocker && ruling(facts, seal, pooled).is_none());
         self.blockers.extend(standing.map(blocker_of));
         for run in &panel.runs {
-            let said = point(format!("{} on {} says {}", run.name, run.host, run.said), &run.reason, None);
+            let said = point(run.heading(), &run.reason, None);
             match run.said {
                 Said::Partial => self.conditions.push(said),
                 Said::Unavailable => self.blockers.push(said),

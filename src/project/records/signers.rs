@@ -19,7 +19,8 @@ pub fn signers_path(layout: &Layout) -> String {
 impl Signer {
     /// An OpenSSH public key, alone or after a name as in git's allowed signers.
     pub fn parse(line: &str) -> Option<Self> {
-        let (name, key) = line.trim().split_at(line.trim().find(KIND)?);
+        let line = one_line(line);
+        let (name, key) = line.split_at(line.find(KIND)?);
         let key = ssh_key::PublicKey::from_openssh(key).ok()?;
         let name = if name.is_empty() { key.comment().as_str_lossy() } else { name };
         Some(Self { name: one_line(name), key: key.key_data().clone().into() })
@@ -27,8 +28,12 @@ impl Signer {
 
     /// One a line.
     pub fn list(path: &str, text: &str, faults: &mut Vec<Fault>) -> Vec<Self> {
-        let listed =
-            text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
+        let listed = text
+            .lines()
+            .flat_map(|line| line.split('\r'))
+            .map(str::trim)
+            .zip(1..)
+            .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
         let read = listed.filter_map(|(line, number)| {
             let cause = || format!("line {number} is no ssh-ed25519 public key");
             Self::parse(line).or_else(|| {

@@ -27,7 +27,7 @@ impl Outcome {
     fn of(text: &str) -> Self {
         match super::markdown::label(&text.replace('_', " ")).split('-').next().unwrap_or_default() {
             "pass" | "passed" | "approved" | "aprovado" => Self::Pass,
-            "fail" | "failed" | "blocked" | "reprovado" => Self::Fail,
+            "fail" | "failed" | "fails" | "failing" | "failure" | "rejected" | "blocked" | "reprovado" => Self::Fail,
             _ => Self::Unknown,
         }
     }

@@ -4,7 +4,8 @@ use super::Token;
 use crate::project::markdown::{Document, Reading, label};
 
 const LABEL: &str = "verdict token";
-const DECORATION: &[char] = &[' ', '\t', '`', '*', '_', '|', ':', '-', '#', '.', '"', '='];
+const DECORATION: &[char] =
+    &[' ', '\t', '`', '*', '_', '|', ':', '-', '#', '.', '"', '=', '\u{a0}', '“', '”', '—', '–'];
 
 /// The error is a clause about the report. Markdown holds it in its Final Verdict section, and JSON as `token`.
 pub fn stated_token(report: &str) -> Result<Token, String> {
