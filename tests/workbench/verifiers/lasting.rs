@@ -141,3 +141,16 @@ fn old_runs_are_dropped_but_never_from_the_middle_of_a_correction() {
     let kept: Vec<_> = (3..=22).map(|_| verify(PASS)).collect();
     assert_eq!((&kept[17..], fakes.closing().len()), (&[[20; 3], [21; 3], [20; 3]][..], 0));
 }
+
+#[test]
+fn a_failed_report_of_aiosons_yields_to_a_later_pass() {
+    let fakes = Fakes::adder("{}");
+    fakes.project.write(REPORT, "---\nverdict: FAIL\n---\nBroken.\n");
+    fakes.will_report("claude", PASS);
+    fakes.verify();
+    assert_eq!(fakes.closing(), ["qa says FAIL"], "an agent's run does not outweigh it on the same code");
+    fakes.edit();
+    fakes.will_report("claude", PASS);
+    fakes.verify();
+    assert_eq!(fakes.closing(), [""; 0]);
+}
