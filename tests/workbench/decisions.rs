@@ -202,3 +202,12 @@ fn neither_a_new_branch_nor_a_second_state_folder_hides_a_decision() {
     std::fs::create_dir(project.root.join(".aioson")).unwrap();
     assert_eq!(project.blockers("dev"), ["unreadable"]);
 }
+
+/// The files are as release 0.1.0 wrote them.
+#[test]
+fn what_the_first_release_stored_still_counts() {
+    let project = Project::from_layers(&crate::support::fixture("stored-0.1"), |text| text);
+    project.git("checkout -q -b work");
+    assert_eq!(project.ask("decision list").1["items"][0]["provenance"], "human");
+    assert_eq!((project.ask("assess").1["tier"].as_str(), project.blockers("dev")), (Some("high"), vec![]));
+}
