@@ -39,7 +39,8 @@ impl Followers {
     }
 
     /// Every run, by name only.
-    pub(super) fn listing(scope: AgentScope) -> Self {
+    pub(super) fn listing(homes: &Homes, roots: Vec<PathBuf>) -> Self {
+        let scope = AgentScope { homes: homes.clone(), roots, since: Timestamp::MAX };
         Self { each: scope.roots.iter().map(|root| Follower::listing(&scope.homes, root)).collect(), scope }
     }
 

@@ -18,7 +18,7 @@ pub fn open_index(path: &Path) -> Result<Index, Fault> {
 impl Engine {
     /// Lists every transcript, however old, and indexes what is new before it asks.
     pub fn search(&mut self, typed: &str, limit: usize) -> Result<(Agents, Vec<Hit>)> {
-        let followers = Followers::listing(self.agent_scope());
+        let followers = Followers::listing(&self.homes, self.repo.worktrees());
         let (agents, mut index) = (followers.agents(), open_index(&self.search_index_path())?);
         let runs: Vec<_> = agents.runs().cloned().collect();
         while index.update(&runs)? {}

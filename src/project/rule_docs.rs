@@ -10,6 +10,7 @@ use std::collections::HashSet;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::Layout;
+use super::markdown::{Document, Reading};
 use crate::base::fault::{Fault, OrNote};
 use crate::base::paths::file_name;
 use crate::base::text::{fold, one_line};
@@ -103,6 +104,13 @@ impl RuleDoc {
         if !front.is_closed && (!checkers.is_empty() || forbidden.is_some()) {
             faults.push(Fault::new(path, "has front matter that never ends", "Close it with a line of `---`."));
         }
+        if surface == Surface::Rule
+            && checkers.is_empty()
+            && forbidden.is_none()
+            && front.list("enforcement").is_empty()
+        {
+            faults.extend(unarmed(path, text));
+        }
         let mut limit = |checker, key| {
             let is_used = checkers.contains(&checker);
             is_used.then(|| limit(path, &front, key).or_note(faults)).flatten()
@@ -164,6 +172,20 @@ fn checkers(path: &str, front: &FrontMatter, faults: &mut Vec<Fault>) -> Vec<Che
     known.sort();
     known.dedup();
     known
+}
+
+/// A rule that names a checker where it is not read, such as under a title or after a misspelt key.
+fn unarmed(path: &str, text: &str) -> Option<Fault> {
+    let text = text.replace('\0', "").replace('\r', "\n");
+    let declares = |line: &&&str| {
+        let Some((key, value)) = line.trim().split_once(':') else { return false };
+        let first = value.trim_start_matches([' ', '[', '"', '\'']).to_lowercase();
+        let is_key = key.to_lowercase().starts_with("enf") && !key.contains(' ');
+        is_key && Checker::ALL.iter().any(|checker| first.starts_with(checker.id()))
+    };
+    let line = *Document::new(&text, Reading::Intended).lines().iter().find(declares)?;
+    let remedy = "Save it as UTF-8, starting with `---`, the `enforcement:` line and `---`, each on a line of its own.";
+    Some(Fault::new(path, format!("is not enforced, though it says `{}`", line.trim()), remedy))
 }
 
 /// Zero or less sets no limit of its own.

@@ -94,11 +94,14 @@ impl<'a> Uses<'a> {
 
     /// The first use in this file of each addition, as its index and the line.
     pub fn within(&self, path: &str, text: &str) -> Vec<(usize, u32)> {
-        let Some(outline) = Outline::new(path, text) else { return Vec::new() };
+        let words = text.split(|c| !is_word(c)).filter(|word| !word.is_empty());
+        let mut named = words.filter_map(|word| Some((word, self.named.get(word)?))).peekable();
+        // Most files name none of them, and need no outline.
+        let Some(outline) = named.peek().and_then(|_| Outline::new(path, text)) else { return Vec::new() };
         let (mut found, mut reaches) = (HashMap::new(), HashMap::new());
-        for word in text.split(|c| !is_word(c)).filter(|word| !word.is_empty()) {
+        for (word, namesakes) in named {
             let offset = word.as_ptr().addr() - text.as_ptr().addr();
-            for &at in self.named.get(word).into_iter().flatten() {
+            for &at in namesakes {
                 let addition = &self.additions[at];
                 if !found.contains_key(&at)
                     && *reaches.entry(at).or_insert_with(|| can_reach(path, &outline, addition))

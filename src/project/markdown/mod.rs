@@ -83,7 +83,13 @@ impl<'text> Document<'text> {
 
     /// `None` when the section is missing.
     pub fn table<const N: usize>(&self, shape: &TableShape<N>) -> Option<Table<N>> {
-        self.section(shape.section).map(|lines| Table::read(lines, shape))
+        let lines = self.section(shape.section)?;
+        Some(match self.reading {
+            Reading::Literal => Table::read(lines, shape),
+            Reading::Intended => {
+                Table::read(&table::tidied(lines).iter().map(String::as_str).collect::<Vec<_>>(), shape)
+            }
+        })
     }
 }
 

@@ -105,6 +105,27 @@ impl Cell {
     }
 }
 
+/// As AIOSON would need them: no empty rows, no blank lines inside a table, and three dashes in each delimiter.
+pub(super) fn tidied(lines: &[&str]) -> Vec<String> {
+    let is_rule = |line: &str| {
+        let is_dashes = |cell: &String| cell.contains('-') && cell.trim_matches([':', '-']).is_empty();
+        line.contains('|') && cells(line).iter().all(is_dashes)
+    };
+    let is_blank = |line: &&str| line.trim().is_empty();
+    // After a blank line a table goes on only with a piped row that is not the header of another.
+    let goes_on = |rest: &[&str]| {
+        let mut rest = rest.iter().filter(|line| !is_blank(line));
+        let (next, after) = (rest.next(), rest.next());
+        next.is_some_and(|next| next.trim_start().starts_with('|')) && !after.is_some_and(|after| is_rule(after))
+    };
+    let kept = lines.iter().enumerate().filter(|(at, line)| match is_blank(line) {
+        true => !lines[at + 1..].first().is_some_and(is_blank) && !goes_on(&lines[*at..]),
+        false => !cells(line).iter().all(String::is_empty),
+    });
+    kept.map(|(_, line)| if is_rule(line) { "|---".repeat(cells(line).len()) + "|" } else { (*line).to_owned() })
+        .collect()
+}
+
 fn cells(line: &str) -> Vec<String> {
     let line = line.trim();
     let line = line.strip_prefix('|').unwrap_or(line);
