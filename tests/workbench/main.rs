@@ -19,6 +19,7 @@ mod manual;
 mod openspec;
 mod properties;
 mod release;
+mod saved;
 mod screens;
 mod structure;
 mod summary;
