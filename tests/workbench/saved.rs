@@ -2,12 +2,15 @@
 
 use std::fs;
 
-use crate::support::{NO_DIALOGS, Project};
+use crate::support::{NO_DIALOGS, Project, column};
 
 const SETTINGS: &str = ".signoff/config/signoff.toml";
 const VERIFICATION: &str = ".signoff/config/verification.json";
 const RULE: &str = ".signoff/rules/dialogs.md";
+const PLAN: &str = ".signoff/context/implementation-plan-work.md";
 const REPORT: &str = ".signoff/context/qa-report-work.md";
+const DELIVERY: &str = "## Capability Delivery Plan\n\n| CAP | Phase | Files | Verification |\n|---|---|---|---|\n\
+                        | CAP-1 | 1 | a.js | sh one.sh |\n| CAP-2 | 2 | b.js | sh two.sh |\n";
 
 fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
@@ -43,6 +46,7 @@ fn marks_line_ends_and_spacing_change_nothing() {
             r#""is_own":true"#,
         ),
         (RULE, NO_DIALOGS, "rules", "`alert()`"),
+        (PLAN, DELIVERY, "check --list", "sh two.sh"),
         (REPORT, "---\nVerdict: Rejected\n---\nBroken.\n", "gate --stage qa", "qa says Rejected"),
         (
             "../report.md",
@@ -57,6 +61,20 @@ fn marks_line_ends_and_spacing_change_nothing() {
             let json = answer(&project, path, &saved, words).to_string();
             assert!(json.contains(read), "{path} as {:?}: {json}", String::from_utf8_lossy(&saved));
         }
+    }
+}
+
+#[test]
+fn a_table_reads_past_an_empty_row_and_stops_at_the_next_table() {
+    let project = Project::on_branch(&[]);
+    let other = "\n| a | b | c | d |\n|-|-|-|-|\n| CAP-3 | 3 | c.js | sh other.sh |\n";
+    for plan in [
+        DELIVERY.replace("| CAP-2", "| | | | |\n\n| CAP-2"),
+        DELIVERY.replace("---", ":-:"),
+        DELIVERY.to_owned() + other,
+    ] {
+        let checks = answer(&project, PLAN, &plan, "check --list");
+        assert_eq!(column(&checks["checks"], "command"), ["sh one.sh", "sh two.sh"], "{plan}");
     }
 }
 
@@ -79,9 +97,15 @@ fn what_would_drop_a_check_is_named() {
         (VERIFICATION, text(r#"{"audit_code": {"tracked_gate": "blocking"}}"#), "`blocking` is not one of block"),
         (VERIFICATION, text(r#"{"budget": {"max_subagents_per_phase": "2"}}"#), "is no whole number"),
         (".signoff/plans/work/harness-contract.json", text("{\n“feature”: 1}"), "curly quote"),
+        (RULE, text(&format!("# Dialogs\n\n{NO_DIALOGS}")), "is not enforced"),
+        (RULE, text(&NO_DIALOGS.replace("enforcement", "enforcment")), "though it says `enforcment:"),
+        (RULE, text(&NO_DIALOGS.replace("---", "—")), "is not enforced"),
+        (RULE, utf16(NO_DIALOGS), "is not enforced"),
         (REPORT, utf16("Verdict: FAIL\n"), "NUL bytes"),
     ] {
         let json = answer(&project, path, saved, "doctor").to_string();
         assert!(json.contains(cause), "{path} should say {cause}: {json}");
     }
+    let example = answer(&project, RULE, format!("# Writing rules\n\n```\n{NO_DIALOGS}```\n"), "rules");
+    assert_eq!(example["findings"], serde_json::json!([]));
 }
