@@ -26,6 +26,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
+use rayon::prelude::*;
 
 use self::checkpoints::Checkpoints;
 use self::discover::{Found, Worktree};
@@ -34,7 +35,7 @@ use self::sessions::Sessions;
 pub(super) use self::state::nested;
 use super::claude::sessions::{Process, processes};
 use super::homes::Homes;
-use super::model::Run;
+use super::model::{Host, Run};
 use crate::base::fault::Fault;
 
 /// For how long one step of catching up goes on listing old transcripts.
@@ -196,22 +197,25 @@ impl Follower {
         let Found { transcripts, folders } = Found::search(&self.homes, &self.worktree);
         let mut known = std::mem::take(&mut self.files);
         self.folders = folders;
-        for (host, path) in transcripts {
-            let Ok(stamp) = path.metadata().map(|metadata| Stamp::of(&metadata)) else { continue };
-            let (mut file, is_due) = match known.remove(&path) {
-                Some(file) => {
-                    let is_due = file.stamp != stamp || file.fault.is_some();
-                    (file, is_due)
-                }
-                None => (Followed::new(host, &path, stamp, self.purpose.clone()), stamp.written >= self.since),
-            };
-            if is_due {
-                file.is_wanted = true;
-                file.read(&self.worktree);
+        let found = transcripts.into_iter().map(|(host, path)| (known.remove(&path), host, path));
+        let (worktree, purpose, since) = (&self.worktree, &self.purpose, self.since);
+        let follow = |(known, host, path): (Option<Followed>, Host, PathBuf)| {
+            let stamp = Stamp::of(&path.metadata().ok()?);
+            let is_due =
+                known.as_ref().map_or(stamp.written >= since, |file| file.stamp != stamp || file.fault.is_some());
+            let mut file = known.unwrap_or_else(|| Followed::new(host, &path, stamp, purpose.clone()));
+            file.is_wanted |= is_due;
+            if is_due || (file.is_unread() && matches!(purpose, Purpose::Listing)) {
+                file.read(worktree);
             }
-            self.folders.extend(file.folders());
-            self.files.insert(path, file);
-        }
+            Some((path, file))
+        };
+        self.files = match purpose {
+            // The shared threads stay free for a save.
+            Purpose::Showing => found.filter_map(follow).collect(),
+            _ => found.collect::<Vec<_>>().into_par_iter().filter_map(follow).collect(),
+        };
+        self.folders.extend(self.files.values().flat_map(Followed::folders));
     }
 
     fn publish(&mut self) -> bool {
