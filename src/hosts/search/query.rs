@@ -55,9 +55,11 @@ pub fn search(index: &Connection, typed: &str, limit: usize) -> rusqlite::Result
     {
         // A prefix query reads every occurrence before it gives the first, while named words stop at the limit.
         let start = unfinished.to_lowercase();
-        let beside_the_rest =
-            whole.strip_suffix(" AND ").map(|rest| completions_beside(index, rest, &start)).transpose()?;
-        let words = beside_the_rest.flatten().map_or_else(|| completions(index, &start), Ok)?;
+        let mut words = completions(index, &start)?;
+        // Searching for the rest again costs as much as the whole query did.
+        if let Some(rest) = whole.strip_suffix(" AND ").filter(|_| words.len() == MOST_COMPLETIONS) {
+            words = completions_beside(index, rest, &start)?.unwrap_or(words);
+        }
         let spellings: Vec<_> = words.iter().map(|word| format!("\"{lead}{word}\"")).collect();
         if !words.is_empty() {
             hits.extend(matching(index, &format!("{whole}({})", spellings.join(" OR ")), limit)?);
