@@ -17,6 +17,8 @@ use crate::judge::agents::{Agents, Crews};
 const PULSE: Duration = Duration::from_secs(1);
 /// For folders too old to be watched.
 const SEARCH_AGAIN: Duration = Duration::from_secs(20);
+/// The first look at every host's files waits this long for the change to be on screen.
+const HEAD_START: Duration = Duration::from_millis(30);
 /// While a backlog is being read, the screen is told this often.
 const PROGRESS: Duration = Duration::from_millis(250);
 
@@ -39,9 +41,7 @@ pub(super) fn start(publish: impl Fn(Arc<Agents>, bool) -> bool + Send + 'static
             drop(changed.send(Note::Changed(event.map(|event| event.paths).unwrap_or_default())))
         };
         let watcher = RecommendedWatcher::new(noticed, super::watch::config()).ok();
-        if let Some(scope) =
-            notes.iter().find_map(|note| if let Note::Scope(scope) = note { Some(scope) } else { None })
-        {
+        if let Some(scope) = first_scope(&notes) {
             Transcripts { followers: Followers::new(scope), watcher, watched: BTreeSet::new(), searched: None }.run(
                 &notes,
                 &start_judge(judged),
@@ -50,6 +50,16 @@ pub(super) fn start(publish: impl Fn(Arc<Agents>, bool) -> bool + Send + 'static
         }
     });
     sender
+}
+
+/// The worker tells it before it reads the change, and again after. `None` if it stops first.
+fn first_scope(notes: &Receiver<Note>) -> Option<AgentScope> {
+    let early = notes.iter().find_map(|note| if let Note::Scope(scope) = note { Some(scope) } else { None })?;
+    match notes.recv_timeout(HEAD_START) {
+        Ok(Note::Scope(scope)) => Some(scope),
+        Ok(Note::Stop) => None,
+        _ => Some(early),
+    }
 }
 
 /// Only the newest of the crews that wait is judged.
