@@ -1,12 +1,14 @@
 //! What only file times and git's history can tell of things that name no content.
 
+use std::cell::LazyCell;
+use std::path::Path;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use super::Engine;
 use crate::base::fault::{Fault, OrNote};
-use crate::git::{Commit, FileChange, Head};
+use crate::git::{Commit, FileChange, Head, RawPath};
 use crate::judge::facts::{Change, EditTimes, FeatureState};
 use crate::project::Layout;
 use crate::project::escalations::Escalation;
@@ -26,14 +28,17 @@ impl Engine {
 
     /// A checkout gives every file a new time, so a committed report is dated by the commits after it.
     pub(super) fn date_reports(&self, feature: &mut FeatureState, layout: &Layout, head: &Head, commits: &[Commit]) {
+        let last_code = LazyCell::new(|| {
+            commits.iter().position(|commit| self.repo.touches(commit, |path| !is_state(&path.text())))
+        });
         for report in feature.reports.all.iter_mut().filter(|report| report.outcome != Outcome::Unknown) {
             let Some(committed) = self.text_at(head.commit, &report.path) else { continue };
             if !layout.read_text(&report.path).ok().flatten().is_some_and(|text| text.lines().eq(committed.lines())) {
                 continue;
             }
-            let changes = commits.iter().map(|commit| self.repo.changes_in(commit.id).unwrap_or_default());
-            let later = changes.take_while(|files| files.iter().all(|file| file.path.text() != report.path));
-            let is_behind = later.flatten().any(|file| !is_state(&file.path.text()));
+            let leads_to_it = |path: &RawPath| Path::new(&report.path).starts_with(path.as_path());
+            let is_behind =
+                last_code.is_some_and(|at| !commits[..=at].iter().rev().any(|one| self.repo.touches(one, leads_to_it)));
             report.commitment = if is_behind { Commitment::BeforeCode } else { Commitment::Current };
         }
     }

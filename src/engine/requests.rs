@@ -16,8 +16,9 @@ impl Engine {
         let (loaded, mut other_faults) = (decisions::load(files), Vec::new());
         let unreadable = loaded.as_ref().err().cloned();
         let path = decisions::path(files);
-        let at_base =
-            self.text_at(ground.base, &path).and_then(|text| decisions::parse(&path, &text).ok()).unwrap_or_default();
+        let at_base = std::cell::LazyCell::new(|| {
+            self.text_at(ground.base, &path).and_then(|text| decisions::parse(&path, &text).ok()).unwrap_or_default()
+        });
         let mut decisions =
             loaded.into_iter().flatten().map(|decision| track(decision, feature, ground.acts, &at_base)).collect();
         if is_in_view && unreadable.is_none() {

@@ -6,7 +6,8 @@ use std::path::Path;
 use git2::{BranchType, Error, Oid};
 
 use super::ignores::Ignores;
-use super::index::{Index, between_trees};
+use super::index::Index;
+use super::trees::between_trees;
 use super::worktrees::{Checkout, Registry};
 use super::{RawPath, Repo, Worktree};
 
@@ -120,8 +121,9 @@ impl Repo {
     fn has_landed(&self, checkout: &Checkout) -> bool {
         let tree = |commit: Oid| self.inner.find_commit(commit).ok().map(|commit| commit.tree_id());
         let differing = |one, other| -> Option<BTreeSet<_>> {
-            let paths = between_trees(self, &RawPath::default(), Some(tree(one)?), Some(tree(other)?)).ok()?;
-            Some(paths.map(|(path, ..)| path).collect())
+            let paths =
+                between_trees(self, &RawPath::default(), [Some(tree(one)?), Some(tree(other)?)], |_| true).ok()?;
+            Some(paths.into_iter().map(|change| change.path).collect())
         };
         let has_landed = || {
             let (tip, default) = (checkout.branch.as_ref().and(checkout.commit)?, self.default_branch()?.tip);

@@ -12,6 +12,7 @@ use gix_index::{Entry, extension};
 
 use super::Repo;
 use super::listing::{EXECUTABLE, FILE, FOLDER, RawPath, Version};
+use super::trees::between_trees;
 use super::walk::Stamp;
 
 /// For each path where a commit and the index differ, what the commit has.
@@ -121,9 +122,8 @@ impl Index {
                 && version_of(only).mode == FOLDER
                 && self.path(only) == folder.as_folder()
             {
-                differences.extend(
-                    between_trees(repo, &folder, tree, Some(version_of(only).id))?.map(|(path, old, _)| (path, old)),
-                );
+                let changes = between_trees(repo, &folder, [tree, Some(version_of(only).id)], |_| true)?;
+                differences.extend(changes.into_iter().map(|change| (change.path, change.before)));
                 continue;
             }
             let tree = tree.map(|tree| repo.inner.find_tree(tree)).transpose()?;
@@ -171,7 +171,7 @@ fn cached_child<'tree>(cached: Option<&'tree extension::Tree>, name: &[u8]) -> O
     cached?.children.iter().find(|child| &child.name[..] == name)
 }
 
-fn tree_version(entry: &git2::TreeEntry) -> Version {
+pub(super) fn tree_version(entry: &git2::TreeEntry) -> Version {
     let mode = entry.filemode() as u32;
     // Old trees hold modes such as 100664, which git reads as an ordinary file.
     let is_odd_file = mode >> 12 == FILE >> 12 && mode != EXECUTABLE;
@@ -185,21 +185,4 @@ pub(super) fn project_tree(repo: &Repo, commit: Oid) -> Result<Option<Tree<'_>>,
     }
     let entry = tree.get_path(&repo.path_from_top(Path::new("")));
     Ok(entry.and_then(|entry| repo.inner.find_tree(entry.id())).ok())
-}
-
-/// Each path under `folder` that differs between two trees, with its old and new version.
-pub(super) fn between_trees(
-    repo: &Repo,
-    folder: &RawPath,
-    old: Option<Oid>,
-    new: Option<Oid>,
-) -> Result<impl Iterator<Item = (RawPath, Option<Version>, Option<Version>)> + use<>, Error> {
-    let find = |tree: Option<Oid>| tree.map(|tree| repo.inner.find_tree(tree)).transpose();
-    let diff = repo.inner.diff_tree_to_tree(find(old)?.as_ref(), find(new)?.as_ref(), None)?;
-    let version = |file: git2::DiffFile| file.exists().then(|| Version { id: file.id(), mode: file.mode().into() });
-    let paths = diff.deltas().map(|delta| {
-        let path = folder.join(delta.new_file().path_bytes().unwrap_or_default());
-        (path, version(delta.old_file()), version(delta.new_file()))
-    });
-    Ok(paths.collect::<Vec<_>>().into_iter())
 }

@@ -12,6 +12,7 @@ mod merge;
 mod renames;
 mod repo;
 mod scratch;
+mod trees;
 mod walk;
 mod worktree;
 pub mod worktrees;

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::Repo;
 use super::hashes::{Hashes, of_lfs_pointer};
 use super::ignores::Ignores;
-use super::index::{Differences, Index, between_trees, project_tree};
+use super::index::{Differences, Index};
 use super::listing::{EXECUTABLE, FILE, FileChange, Listing, RawPath, SUBMODULE, Version};
 use super::walk::{Sighting, Stamp, Walk};
 use crate::base::fault::Fault;
@@ -181,21 +181,6 @@ impl Worktree {
     /// The folders in which a write can change the listing, as far as they were entered since the last call.
     pub fn take_entered_folders(&mut self) -> Vec<RawPath> {
         std::mem::take(&mut self.entered)
-    }
-}
-
-impl Repo {
-    /// What one commit changed, against its first parent.
-    pub fn changes_in(&self, commit: Oid) -> Result<Vec<FileChange>, Error> {
-        self.changes_between(self.commit(commit)?.parent, commit)
-    }
-
-    /// `None` is the empty tree.
-    pub fn changes_between(&self, base: Option<Oid>, commit: Oid) -> Result<Vec<FileChange>, Error> {
-        let tree = |commit| Ok::<_, Error>(project_tree(self, commit)?.map(|tree| tree.id()));
-        let old = base.map(tree).transpose()?.flatten();
-        let paths = between_trees(self, &RawPath::default(), old, tree(commit)?)?;
-        Ok(paths.map(|(path, before, after)| FileChange { path, renamed_from: None, before, after }).collect())
     }
 }
 
