@@ -118,7 +118,7 @@ mod tests {
     #[test]
     fn every_example_parses() {
         for (words, _) in EXAMPLES {
-            let line = format!("signoff {}", words.split(" > ").next().unwrap());
+            let line = format!("signoff {}", words.split(" > ").next().unwrap().replace("\\\n", ""));
             let parsed = arguments::command().try_get_matches_from(shlex::split(&line).unwrap());
             assert!(parsed.is_ok(), "{line}: {}", parsed.unwrap_err());
         }

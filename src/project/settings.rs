@@ -10,6 +10,7 @@ use super::harness::Globs;
 use super::verifiers::VerifierSettings;
 use crate::base::fault::Fault;
 
+const SECTIONS: [&str; 6] = ["commands", "checks", "verifiers", "evidence", "hook", "risk"];
 /// The keys of `[risk]`, in the order of the items' numbers.
 const RISK_ITEMS: [&str; 6] = ["data", "security", "contract", "concurrency", "delivery", "untested"];
 
@@ -40,7 +41,6 @@ pub struct DeclaredCommand {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct File {
     #[serde(default)]
     commands: toml::Table,
@@ -79,6 +79,7 @@ impl Settings {
 
     pub fn parse(path: &str, text: &str) -> Result<Self, Fault> {
         let file: File = super::layout::parse_toml(path, text)?;
+        refuse_slips(path, &super::layout::parse_toml(path, text)?)?;
         let risk_paths = file.risk.into_iter().map(|(name, globs)| {
             match RISK_ITEMS.iter().position(|known| known.eq_ignore_ascii_case(&name)) {
                 Some(at) => Ok(RiskPaths { item: at as u8 + 1, globs }),
@@ -110,4 +111,17 @@ impl Settings {
             evidence: file.evidence,
         })
     }
+}
+
+/// A misspelt section, or a command above any, would silently drop a check. Other unknown keys are the project's own.
+fn refuse_slips(path: &str, file: &toml::Table) -> Result<(), Fault> {
+    for (key, value) in file.iter().filter(|(key, _)| !SECTIONS.contains(&key.as_str())) {
+        let remedy = match similar::get_close_matches(key.to_lowercase().as_str(), &SECTIONS, 1, 0.7).first() {
+            Some(meant) => format!("Write [{meant}]."),
+            None if value.is_str() && !file.contains_key("commands") => "Put it under [commands].".to_owned(),
+            None => continue,
+        };
+        return Err(Fault::new(path, format!("has the unknown field `{key}`"), remedy));
+    }
+    Ok(())
 }

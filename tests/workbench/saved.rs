@@ -32,7 +32,7 @@ fn marks_line_ends_and_spacing_change_nothing() {
     let signers =
         project.as_person("signer key").1.lines().find(|line| line.contains("ssh-ed25519")).unwrap().to_owned();
     for (path, clean, words, read) in [
-        (SETTINGS, "[commands]\ntest = \"sh one.sh\"\n", "check --list", "sh one.sh"),
+        (SETTINGS, "[commands]\ntest = \"sh one.sh\"\n[notes]\nby = \"us\"\n", "check --list", "sh one.sh"),
         (
             VERIFICATION,
             "{\n\"agents\": {\"qa\": {\"triggers\": [\"per-phase\"]}}\n}\n",
@@ -83,7 +83,7 @@ fn what_would_drop_a_check_is_named() {
     let project = Project::on_branch(&[]);
     let text = |text: &str| text.as_bytes().to_owned();
     for (path, saved, cause) in [
-        (SETTINGS, text("[Commands]\ntest = \"sh one.sh\"\n"), "line 1: unknown field `Commands`"),
+        (SETTINGS, text("[Commands]\ntest = \"sh one.sh\"\n"), "unknown field `Commands`"),
         (SETTINGS, text("[risks]\ndata = [\"db/**\"]\n"), "unknown field `risks`"),
         (SETTINGS, text("test = \"sh one.sh\"\n"), "unknown field `test`"),
         (SETTINGS, text("[commands]\ntest = “sh one.sh”\n"), "curly quote"),

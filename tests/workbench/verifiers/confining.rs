@@ -43,10 +43,10 @@ fn the_copy_has_the_work_and_its_dependencies_and_no_git() {
 
 #[test]
 fn a_project_in_a_subfolder_keeps_what_lies_above_it() {
-    let project = Project::on_branch(&[("shared.sh", "shared\n"), ("app/.signoff/config/signoff.toml", "")]);
+    let project = Project::on_branch(&[("common.sh", "shared\n"), ("app/.signoff/config/signoff.toml", "")]);
     project.write("app/add.sh", "echo 5\n");
     let fakes = Fakes::new(project, &["claude"]);
-    fakes.queue("claude-pass", PASS, &format!("cat add.sh ../shared.sh > \"$turns/seen\"; {REPLAY}"));
+    fakes.queue("claude-pass", PASS, &format!("cat add.sh ../common.sh > \"$turns/seen\"; {REPLAY}"));
     assert_eq!((fakes.ask("-C app verify --yes").0, fakes.noted("seen")), (0, "echo 5\nshared\n".to_owned()));
 }
 
