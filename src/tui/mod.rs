@@ -44,6 +44,7 @@ use crate::project::preferences::Colours;
 
 /// The first frame waits this long for something to show, so that it is seldom an empty one.
 const FIRST_FACTS: Duration = Duration::from_millis(25);
+const ANSWER_FOLLOWS: Duration = Duration::from_millis(250);
 
 enum News {
     Snapshot(DeskId, Arc<Snapshot>),
@@ -93,6 +94,14 @@ async fn attend(mut app: App, mut news: UnboundedReceiver<News>) -> Result<u8> {
         let mut is_unchanged = false;
         let departure = loop {
             while let Ok(more) = news.try_recv() {
+                app.hear(more);
+                is_unchanged = false;
+            }
+            // An act's effect comes just before its answer. Drawn apart, the dialog would look done and still take keys.
+            let patience = tokio::time::Instant::now() + ANSWER_FOLLOWS;
+            while app.awaits_answer()
+                && let Ok(Some(more)) = tokio::time::timeout_at(patience, news.recv()).await
+            {
                 app.hear(more);
                 is_unchanged = false;
             }

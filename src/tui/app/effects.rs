@@ -23,7 +23,7 @@ impl App {
                 let kept = dialog.draft().and_then(|(subject, _)| desk.drafts.get(&subject).ok()?);
                 dialog.restore(&kept.unwrap_or_default());
                 let work = dialog.opening_work();
-                self.dialog = Some(OpenDialog { dialog, desk: at, awaited: None });
+                self.dialog = Some(OpenDialog { dialog, desk: at, awaited: None, has_seen_effect: false });
                 work.into_iter().for_each(|work| self.send(work, at));
             }
             Effect::Both(effects) => (*effects).into_iter().for_each(|effect| self.apply(effect, at)),
@@ -108,7 +108,7 @@ impl App {
 
     fn send(&mut self, work: Work, at: DeskId) {
         let (ticket, news) = (self.ticket(), self.news.clone());
-        self.dialog.iter_mut().for_each(|open| open.awaited = Some(ticket));
+        self.dialog.iter_mut().for_each(|open| (open.awaited, open.has_seen_effect) = (Some(ticket), false));
         if let Some(desk) = self.desks.get(at) {
             desk.live.run(work, move |reply| drop(news.send(News::Reply(at, ticket, reply))));
         }

@@ -43,6 +43,8 @@ struct OpenDialog {
     desk: DeskId,
     /// The ticket of the work that it waits for.
     awaited: Option<u64>,
+    /// A snapshot has come since that work was sent.
+    has_seen_effect: bool,
 }
 
 /// Each worktree keeps its own place in each view. The views that span them all have no desk.

@@ -17,6 +17,8 @@ impl App {
             News::Snapshot(desk, snapshot) => {
                 self.desks.show(desk, snapshot).unwrap_or_else(|error| self.complain(&error));
                 self.panes.invalidate(desk);
+                let asker = self.dialog.as_mut().filter(|open| open.desk == desk);
+                asker.into_iter().for_each(|open| open.has_seen_effect = open.awaited.is_some());
             }
             News::Roster(repository, roster) => self.enrol(repository, roster),
             News::Ready(desk, options, work) => {
@@ -38,6 +40,11 @@ impl App {
             News::Complaint(why) => self.notice = Some(Notice::Refused(why)),
             News::Reply(desk, ticket, reply) => self.take_reply(desk, ticket, reply),
         }
+    }
+
+    /// The open dialog's act has shown its effect, and its answer has not come yet.
+    pub fn awaits_answer(&self) -> bool {
+        self.dialog.as_ref().is_some_and(|open| open.has_seen_effect && open.awaited.is_some())
     }
 
     fn enrol(&mut self, repository: usize, roster: Roster) {
