@@ -120,8 +120,9 @@ pub const STUBBORN: &str = "(trap '' TERM HUP; exec sleep 600) &\necho $! > ../p
 
 pub fn wait_for_the_end_of_its_child(project: &Project) {
     let id = std::fs::read_to_string(project.beside("pid")).unwrap();
+    // In a container, nothing may reap an orphan.
     let is_zombie =
-        || project.command("ps", &format!("-o stat= -p {id}")).output().is_ok_and(|ps| ps.stdout.starts_with(b"Z"));
+        || std::fs::read_to_string(format!("/proc/{}/stat", id.trim())).is_ok_and(|stat| stat.contains(") Z "));
     let pid = Pid::from_raw(id.trim().parse().unwrap()).unwrap();
     crate::support::eventually("the check's child to end", || test_kill_process(pid).is_err() || is_zombie());
 }

@@ -141,6 +141,15 @@ fn a_review_survives_an_edit_underneath_and_goes_back_to_the_agent() {
 }
 
 #[test]
+fn marking_a_file_goes_on_to_the_next_and_a_comment_leads_into_its_diff() {
+    let project = Project::on_branch(&[]);
+    ["a", "b"].iter().for_each(|name| project.write(&format!("{name}.js"), &format!("{name}();\n")));
+    let mut screen = project.open();
+    screen.press("2j", "a();").press(" ", "1/2 reviewed").wait_for("b();").press(" ", "2/2 reviewed");
+    screen.press("c", "▌1 + b();").press("c", "Comment on b.js:1");
+}
+
+#[test]
 fn the_cursor_stays_with_its_file_through_a_rename_a_stash_and_a_slow_save() {
     let lines: String = (1..=90).map(|number| format!("step{number}();\n")).collect();
     let project = Project::on_branch(&[("a.js", &lines), ("b.js", "")]);

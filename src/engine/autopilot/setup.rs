@@ -210,9 +210,9 @@ fn hook_offers(state: &State) -> impl Iterator<Item = Offer> {
             step: Step::Hook(integration),
             group: "Stop hooks",
             name,
-            what: format!("{} and {}", integration.hook_path, integration.agent_path),
+            what: integration.hook_path.to_owned(),
             ticked: sign.is_some(),
-            why: sign.unwrap_or_else(|| "not found here".to_owned()),
+            why: format!("{} · with {}", sign.as_deref().unwrap_or("not found here"), integration.agent_path),
         }
     })
 }

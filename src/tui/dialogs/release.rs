@@ -144,8 +144,15 @@ fn offer_removal(cleanups: Vec<Cleanup>, done: String) -> Effect {
             sheet.heading(&cleanup.title()).text(Role::Text, &cleanup.consequences().join(" "));
         }
     };
-    confirm("Stage worktrees", intro, "Remove them", move || {
-        let cleanups = cleanups.clone();
-        Effect::as_person(move |engine, person| engine.remove_stage_worktrees(person, &cleanups))
+    // Leaving them comes first, so that the key which signed off does not also delete.
+    Effect::open(Form {
+        title: "Stage worktrees".to_owned(),
+        intro: Box::new(intro),
+        controls: ["Leave them", "Remove them"].map(|choice| Control::Choice(plain(choice))).into(),
+        cursor: 0,
+        answer: Box::new(move |at, _| match (at, cleanups.clone()) {
+            (0, _) => Effect::Close,
+            (_, cleanups) => Effect::as_person(move |engine, person| engine.remove_stage_worktrees(person, &cleanups)),
+        }),
     })
 }

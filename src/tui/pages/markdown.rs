@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::sheet::Sheet;
-use crate::tui::phrase::{Phrase, plain, say};
+use crate::tui::phrase::{Phrase, say};
 use crate::tui::theme::Role;
 
 /// Lists and quotes nested deeper than this are not indented further.
@@ -133,20 +133,18 @@ impl Renderer<'_> {
         let fits = |cap: &usize| natural.iter().map(|width| width.min(cap) + 2).sum::<usize>() <= self.sheet.width + 2;
         let cap = (6..=self.sheet.width).rev().find(fits).unwrap_or(6);
         let widths: Vec<_> = natural.iter().map(|width| cap.min(*width)).collect();
+        let gap = |column: usize| if column + 1 < columns { 2 } else { 0 };
         for (at, row) in rows.into_iter().enumerate() {
             let cells: Vec<_> = row.into_iter().zip(&widths).map(|(cell, width)| cell.wrapped(*width)).collect();
             for depth in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
-                let pieces = cells
-                    .iter()
-                    .zip(&widths)
-                    .map(|(cell, width)| cell.get(depth).cloned().unwrap_or_default().fitted(width + 2));
+                let piece = |column: usize| cells[column].get(depth).cloned().unwrap_or_default();
+                let pieces = (0..cells.len()).map(|column| piece(column).fitted(widths[column] + gap(column)));
                 let line = pieces.fold(Phrase::default(), Phrase::then);
                 self.sheet.push(if at == 0 { line.on(Role::Strong) } else { line });
             }
             if at == 0 {
-                self.sheet.push(
-                    widths.iter().fold(plain(""), |rule, width| rule.and(Role::Border, "─".repeat(*width) + "  ")),
-                );
+                let rules: Vec<_> = widths.iter().map(|width| "─".repeat(*width)).collect();
+                self.sheet.push(say(Role::Border, rules.join("  ")));
             }
         }
     }

@@ -12,6 +12,7 @@ use super::changed_files::{GROUPS, by_risk, file_name, file_row};
 use super::{Context, Place, Tab, View, marks};
 use crate::judge::facts::ChangedFile;
 use crate::judge::review::{Reviewed, reviewed};
+use crate::project::layout::is_state;
 use crate::scan::finding::Finding;
 use crate::tui::action::Action;
 use crate::tui::documents::Wanted;
@@ -116,7 +117,13 @@ impl View for Changes {
         let Some((place, change)) = place.zip(context.change()) else { return vec![SetBase] };
         let has_lines = self.files.get(place.item).is_some_and(|file| file.is_text);
         let here: &[_] = match &place.spot {
-            _ if !place.is_in_detail => &[],
+            _ if !place.is_in_detail => {
+                if has_lines {
+                    &[Comment]
+                } else {
+                    &[]
+                }
+            }
             Spot::Fold(_) => &[Expand],
             Spot::Comment(_) => &[Comment, DropComment],
             Spot::Elsewhere(..) => &[Follow],
@@ -134,7 +141,7 @@ impl View for Changes {
             None => &[Escalate, CommitTiers, SendBack, SinceReview],
             Some(_) => &[MarkReviewed, SendBack, SinceReview, SideBySide, Edit, MoreContext, LessContext],
         };
-        [here, of_row].concat()
+        if place.is_in_detail { [here, of_row] } else { [of_row, here] }.concat()
     }
 
     fn act(&mut self, context: &Context, place: Option<&Place>, action: Action) -> Effect {
@@ -152,14 +159,25 @@ impl View for Changes {
             (Action::Follow, Some(Place { spot: Spot::Elsewhere(path, spot), .. })) => {
                 return Effect::Reveal { tab: Tab::Changes, key: path.clone(), spot: (**spot).clone() };
             }
+            // A comment needs a line, so it first leads into the diff.
+            (Action::Comment, Some(Place { is_in_detail: false, .. })) => return Effect::Do(Action::Enter),
             (_, Some(place)) => {
+                let is_unread = |item: usize| {
+                    let file = self.files.get(item).filter(|file| !is_state(&file.path));
+                    file.is_some_and(|file| reviewed(&context.state.review, file) != Reviewed::Yes)
+                };
+                let goes_on = action == Action::MarkReviewed
+                    && !place.is_in_detail
+                    && is_unread(place.item)
+                    && is_unread(place.item + 1);
                 let spot = if place.is_in_detail { &place.spot } else { &Spot::Nothing };
                 return self
                     .files
                     .get(place.item)
                     .cloned()
                     .and_then(|file| self.act_on_file(context, file, spot, action))
-                    .unwrap_or_default();
+                    .unwrap_or_default()
+                    .and(if goes_on { Effect::Do(Action::Down) } else { Effect::None });
             }
             _ => {}
         }
