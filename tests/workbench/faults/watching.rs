@@ -58,13 +58,13 @@ fn with_no_file_watches_left_it_polls_and_says_so() {
 }
 
 #[test]
-fn a_worktree_that_is_deleted_while_watched_never_reads_as_ready() {
+fn a_worktree_that_is_deleted_while_watched_gives_way_to_another() {
     let project = watched();
     project.git("worktree add -q -b side ../side");
     let mut screen = Terminal::run(&project, SIGNOFF, "-C ../side", &[], (140, 40));
     screen.wait_for("Nothing needs you");
     project.git("worktree remove ../side");
-    screen.wait_without("Nothing needs you").wait_for("NOT READY").send("2345678q");
+    screen.wait_for("The worktree side is gone").wait_for("work ← main").send("2345678q");
     assert_eq!(screen.wait_for_exit(), 0);
     assert!(!project.beside("side").exists());
 }

@@ -38,8 +38,8 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 
 /// The only programs on a test's PATH, so that no agent host on this machine can be launched.
 fn link_tools(folder: &Path) {
-    const TOOLS: &str = "sh bash env git ssh-keygen cat cp cut chmod date dirname basename echo printf find grep head tail ln ls \
-        mkdir mkfifo mv ps rm sed sleep sort stty tee test touch tr true false uname wc";
+    const TOOLS: &str = "sh bash env git cat cp cut chmod date dirname basename echo printf find grep head tail ln ls \
+        mkdir mkfifo mv rm sed sleep sort stty tee test touch tr true false uname wc";
     fs::create_dir(folder).unwrap();
     for tool in TOOLS.split(' ') {
         let places =
