@@ -18,7 +18,7 @@ const EXAMPLES: &[(&str, &str)] = &[
         "Ask instead of guessing",
     ),
     ("decision list", "See what is pending"),
-    ("decision resolve --id DEC-01 --choice 'Cap at 48'", "Answer"),
+    ("decision resolve DEC-01 'Cap at 48'", "Answer"),
     ("decision wait --id DEC-01 --timeout 600", "Wait up to ten minutes for the answer"),
     ("confirm", "Read what was answered elsewhere, and sign it"),
     ("rules", "Check the change"),

@@ -2,14 +2,13 @@
 
 use std::io::Write;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use color_eyre::eyre::Result;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::arguments::Global;
 use super::output::FAINT;
+use super::waiting::Waiting;
 use crate::base::text::{decode, inert, terminal_line};
 use crate::engine::{Job, Progress};
 
@@ -18,9 +17,10 @@ const LONGEST_LINE: usize = 1 << 16;
 
 /// It all goes to standard error, and with --json only the spinner does.
 pub fn start(global: &Global) -> Result<Job> {
-    let spinner = spinner("");
+    let waiting = Waiting::begin("");
     let (is_quiet, unfinished) = (global.json, Mutex::new(Vec::new()));
     let job = Job::new(move |progress| {
+        let spinner = &waiting.bar;
         let mut unfinished = unfinished.lock().expect("printing does not panic");
         let text = match progress {
             Progress::Step(step) => {
@@ -28,11 +28,7 @@ pub fn start(global: &Global) -> Result<Job> {
                 spinner.reset_elapsed();
                 format!("{}{FAINT}▸ {}{FAINT:#}\n", lines(&std::mem::take(&mut *unfinished)), spinner.message())
             }
-            Progress::Share { done, total } => {
-                spinner.set_style(style("{spinner} {bar:16} {pos}/{len} {elapsed:>3} {wide_msg}"));
-                spinner.set_length(total as u64);
-                return spinner.set_position(done as u64);
-            }
+            Progress::Share { done, total } => return waiting.share(done, total),
             Progress::Output(bytes) => {
                 unfinished.extend_from_slice(bytes);
                 let whole = memchr::memrchr(b'\n', &unfinished).map_or(0, |end| end + 1);
@@ -48,18 +44,6 @@ pub fn start(global: &Global) -> Result<Job> {
         signal_hook::flag::register(signal, Arc::clone(&job.cancel.0))?;
     }
     Ok(job)
-}
-
-/// It shows only on a terminal, and is wiped when dropped.
-pub fn spinner(what: &'static str) -> ProgressBar {
-    let spinner = ProgressBar::new_spinner().with_style(style("{spinner} {elapsed:>3} {wide_msg}"));
-    let spinner = spinner.with_finish(ProgressFinish::AndClear).with_message(what);
-    spinner.enable_steady_tick(Duration::from_millis(120));
-    spinner
-}
-
-fn style(template: &str) -> ProgressStyle {
-    ProgressStyle::with_template(template).expect("the template is valid")
 }
 
 fn lines(output: &[u8]) -> String {

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::base::text::inert;
 use crate::judge::inbox::{Item, Owner};
+use crate::tui::{self, theme::Role};
 
 pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
@@ -17,6 +18,7 @@ pub const FAINT: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const WARNING: Style = AnsiColor::Yellow.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
+const CODE: Style = AnsiColor::Cyan.on_default();
 
 #[derive(Default)]
 pub struct Answer {
@@ -107,9 +109,23 @@ impl Answer {
         text.lines().fold(self, |answer, line| answer.line(&[(PLAIN, line)]))
     }
 
+    /// Laid out to the terminal's width, for a person to read.
+    pub fn markdown(&mut self, text: &str) -> &mut Self {
+        let width = crossterm::terminal::size().map_or(0, |(columns, _)| columns.into()).clamp(60, 120);
+        let style = |role| match role {
+            Role::Heading | Role::Accent | Role::Strong => STRONG,
+            Role::Faint | Role::Border => FAINT,
+            Role::Code => CODE,
+            _ => PLAIN,
+        };
+        tui::laid_out(text, width).iter().fold(self, |answer, parts| {
+            answer.line(&parts.iter().map(|(role, text)| (style(*role), text.as_str())).collect::<Vec<_>>())
+        })
+    }
+
     /// Left out when it has no value.
     pub fn field(&mut self, label: &str, value: &str) -> &mut Self {
-        if value.is_empty() { self } else { self.line(&[(FAINT, &format!("{label:<13}")), (PLAIN, value)]) }
+        if value.is_empty() { self } else { self.line(&[(FAINT, &format!("{label:<14}")), (PLAIN, value)]) }
     }
 
     pub fn warnings(&mut self, warnings: &[impl std::fmt::Display]) -> &mut Self {

@@ -16,12 +16,15 @@ pub fn open_index(path: &Path) -> Result<Index, Fault> {
 }
 
 impl Engine {
-    /// Lists every transcript, however old, and indexes what is new before it asks.
-    pub fn search(&mut self, typed: &str, limit: usize) -> Result<(Agents, Vec<Hit>)> {
+    /// Lists every transcript, however old, and indexes what is new before it asks. `tell` gets how many
+    /// are indexed, and of how many.
+    pub fn search(&mut self, typed: &str, limit: usize, tell: impl Fn(usize, usize)) -> Result<(Agents, Vec<Hit>)> {
         let followers = Followers::listing(&self.homes, self.repo.worktrees());
         let (agents, mut index) = (followers.agents(), open_index(&self.search_index_path())?);
         let runs: Vec<_> = agents.runs().cloned().collect();
-        while index.update(&runs)? {}
+        while let left @ 1.. = index.update(&runs)? {
+            tell(runs.len() - left, runs.len());
+        }
         let mut hits = index.search(typed, limit)?;
         hits.retain(|hit| agents.find(&hit.run).is_some());
         Ok((agents, hits))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::acceptance;
-use super::facts::{BaseOrigin, Change, Facts};
+use super::facts::{BaseOrigin, Change, Facts, State};
 use super::gate::Stage;
 use super::inbox::{Item, Kind};
 use super::verdict::Standing;
@@ -32,6 +32,12 @@ pub fn current(facts: &Facts) -> Option<&Arc<Entry>> {
     let is_current =
         |entry: &&Arc<Entry>| of(entry).is_some_and(|handoff| Some(&handoff.seal) == facts.seal().as_ref());
     facts.state.journal.iter().rev().filter(|entry| entry.is_human()).find(is_current)
+}
+
+/// When a person last signed the feature off.
+pub fn last_at(state: &State) -> Option<jiff::Timestamp> {
+    let own = state.journal.iter().filter(|entry| entry.is_human() && entry.act.feature == *state.slug());
+    own.filter(|entry| of(entry).is_some()).map(|entry| entry.act.at).max()
 }
 
 pub fn terms_in_git(layout: &Layout, change: &Change, requirement_paths: &[String]) -> Digest {

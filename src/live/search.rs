@@ -49,7 +49,7 @@ pub(super) fn start(path: PathBuf) -> Sender<Note> {
             // A question is answered at once from what is there, and indexing goes on afterwards.
             let index = index.get_or_insert_with(|| open_index(&path));
             if is_behind && !was_asked {
-                is_behind = index.as_mut().is_ok_and(|index| index.update(&runs).unwrap_or(false));
+                is_behind = index.as_mut().is_ok_and(|index| index.update(&runs).is_ok_and(|left| left > 0));
             }
             if let Some((typed, answer)) = question.as_ref().filter(|_| was_asked || !is_behind) {
                 let hits = index.as_ref().map_err(Fault::clone).and_then(|index| index.search(typed, HITS));

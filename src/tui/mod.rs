@@ -36,6 +36,7 @@ use self::app::{App, Departure};
 use self::comforts::Comforts;
 use self::desks::{DeskId, Desks};
 use self::effect::Reply;
+pub use self::pages::markdown::laid_out;
 use self::terminal::Screen;
 use crate::engine::Engine;
 use crate::live::Snapshot;

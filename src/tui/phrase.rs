@@ -54,6 +54,11 @@ impl Phrase {
         self.0.iter().map(|run| run.text.as_str()).collect()
     }
 
+    /// Each part's text, with the role that is on top.
+    pub fn into_parts(self) -> Vec<(Role, String)> {
+        self.0.into_iter().map(|run| (run.over.unwrap_or(run.role), run.text)).collect()
+    }
+
     /// Lays `role` over every part that has nothing over it yet.
     pub fn on(mut self, role: Role) -> Self {
         self.0.iter_mut().for_each(|run| run.over = run.over.or(Some(role)));

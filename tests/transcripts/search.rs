@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::support::{Session, followed, install, seeded};
 
 fn update(index: &mut Index, homes: &Homes) {
-    while index.update(&followed(homes).runs()).unwrap() {}
+    while index.update(&followed(homes).runs()).unwrap() > 0 {}
 }
 
 fn snippets(index: &Index, typed: &str) -> Vec<String> {

@@ -64,7 +64,7 @@ fn a_second_answer_keeps_the_first_and_unknown_keys_stay_in_place() {
     let project = asked();
     project.write(CHECKPOINT, &project.read(CHECKPOINT).replacen("{", "\u{feff}{\"theirs\": 1,", 1));
     project.as_person("decision resolve --id D1 --choice no");
-    project.as_person("decision resolve --id D1 --choice later --status deferred");
+    project.as_person("decision resolve D1 later --status deferred");
     let (text, item) = (project.read(CHECKPOINT), &project.read_json(CHECKPOINT)["items"][0]);
     assert!(text.starts_with("{\n  \"theirs\": 1,\n  \"schema_version\""), "{text}");
     assert_eq!(
@@ -100,7 +100,7 @@ fn wait_blocks_until_the_answer_and_prints_it() {
     assert_eq!(project.ask("decision wait --timeout 0").0, 1);
     let waiting =
         project.command(SIGNOFF, "decision wait --id D1 --timeout 60").stdout(Stdio::piped()).spawn().unwrap();
-    project.as_person("decision resolve --id D1 --choice 'after lunch'");
+    project.as_person("decision resolve D1 --choice 'after lunch'");
     let output = waiting.wait_with_output().unwrap();
     assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains("after lunch"), "{output:?}");
 }

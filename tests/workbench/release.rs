@@ -98,6 +98,21 @@ fn from_blocked_through_a_fix_and_a_waiver_to_a_handoff_that_ci_trusts() {
 }
 
 #[test]
+fn a_send_back_says_what_was_edited_since_and_ends_at_the_sign_off_which_reads_as_a_page() {
+    let project = finished();
+    let batch = r#"{"version": 1, "at": "2020-01-01T00:00:00Z", "markdown": "Round the fee."}"#;
+    project.write(".signoff/local/.gitignore", "*\n");
+    project.write(".signoff/local/feedback/work/1.json", batch);
+    let shown = project.as_person("feedback").1;
+    assert!(shown.contains("Round the fee.") && shown.contains("edited afterwards: src/fee.js"), "{shown}");
+    assert_eq!(verdict_of(&project), "accepted");
+    let shown = project.as_person("handoff").1;
+    assert!(shown.contains("on a verdict of accepted") && !shown.contains(['|', '#']), "{shown}");
+    assert_eq!(project.ask("feedback").1["batches"], serde_json::json!([]));
+    assert_eq!(column(&project.ask("feedback --all").1["batches"], "markdown"), ["Round the fee."]);
+}
+
+#[test]
 fn an_edited_copied_or_self_trusted_sign_off_fails_in_ci() {
     let project = finished();
     assert!(verdict_of(&project) == "accepted" && is_released(&project));

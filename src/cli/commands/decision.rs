@@ -67,11 +67,17 @@ pub struct AddArguments {
 #[derive(clap::Args)]
 pub struct ResolveArguments {
     /// As `decision list` shows it
-    #[arg(long)]
-    id: String,
+    #[arg(value_name = "ID", required_unless_present = "id", conflicts_with = "id")]
+    bare_id: Option<String>,
     /// The answer. For a gate: `approve`, or with --status rejected, the reason
+    #[arg(value_name = "CHOICE", required_unless_present = "choice", conflicts_with = "choice")]
+    bare_choice: Option<String>,
+    /// The same as ID
+    #[arg(long, requires = "choice")]
+    id: Option<String>,
+    /// The same as CHOICE
     #[arg(long, allow_hyphen_values = true)]
-    choice: String,
+    choice: Option<String>,
     /// included, deferred or rejected
     #[arg(long, default_value = "included")]
     status: Status,
@@ -122,11 +128,9 @@ fn add(engine: &mut Engine, arguments: AddArguments) -> Result<Answer> {
     Ok(list(&requests(engine)?, |id| id == asked.id))
 }
 
-fn resolve(
-    person: Person,
-    engine: &mut Engine,
-    ResolveArguments { id, choice, status }: ResolveArguments,
-) -> Result<Answer> {
+fn resolve(person: Person, engine: &mut Engine, arguments: ResolveArguments) -> Result<Answer> {
+    let ResolveArguments { bare_id, bare_choice, id, choice, status } = arguments;
+    let (id, choice) = id.or(bare_id).zip(choice.or(bare_choice)).expect("clap requires each in one of its forms");
     ensure!(status != Status::Pending, "--status is included, deferred or rejected");
     let Requests { feature, decisions, gates, .. } = known(requests(engine)?, &id)?;
     let act = match (
@@ -138,7 +142,7 @@ fn resolve(
             let (status, reason) = match (status, choice.to_lowercase().as_str()) {
                 (Status::Rejected, _) => (GateStatus::Rejected, Some(choice)),
                 (Status::Included, "approve" | "approved") => (GateStatus::Approved, None),
-                _ => bail!("{id} is a gate: give --choice approve, or --status rejected with the reason as --choice"),
+                _ => bail!("{id} is a gate: answer `approve`, or give the reason with --status rejected"),
             };
             HumanAct::DecideGate { feature, seen: Box::new(gate.item), status, reason }
         }
@@ -225,7 +229,7 @@ fn list(requests: &Requests, is_shown: impl Fn(&str) -> bool) -> Answer {
                 answer
                     .field("  Evidence", &asked.evidence)
                     .field("  If left", &asked.omission_consequence)
-                    .field("  Advice", &asked.recommendation);
+                    .field("  Recommended", &asked.recommendation);
                 asked.options.iter().fold(&mut answer, |answer, option| answer.field("  Option", option))
             }
         };

@@ -27,7 +27,7 @@ pub fn run(global: &Global, _: Arguments) -> Result<Answer> {
         return Ok(answer);
     }
     let (handed, mut shown) = (engine.propose_handoff()?, Answer::default());
-    shown.lines(&handed.summary).heading(&format!("This and the records behind it go into {}.", handed.folder));
+    shown.markdown(&handed.summary).heading(&format!("This and the records behind it go into {}.", handed.folder));
     if !shown.ask("Sign off exactly this change?")? {
         return Ok(Answer::exit(1));
     }

@@ -13,6 +13,7 @@ use crate::base::redact::redact;
 use crate::base::text::{count, one_line};
 use crate::cli::arguments::Global;
 use crate::cli::output::{Answer, BAD, FAINT, GOOD, PLAIN, STRONG, WARNING};
+use crate::cli::waiting::Waiting;
 use crate::hosts::report::{CheckResult, Report, Verdict};
 use crate::hosts::{self, Document, Run};
 use crate::judge::claims::{self, Claim, Evidence};
@@ -154,7 +155,8 @@ pub fn transcript(global: &Global, arguments: &Arguments) -> Result<Answer> {
 }
 
 pub fn search(global: &Global, arguments: &SearchArguments) -> Result<Answer> {
-    let (agents, hits) = global.open()?.search(&arguments.words.join(" "), arguments.limit)?;
+    let (typed, waiting) = (arguments.words.join(" "), Waiting::begin("Indexing transcripts"));
+    let (agents, hits) = global.open()?.search(&typed, arguments.limit, |done, total| waiting.share(done, total))?;
     let found: Vec<_> = hits.iter().filter_map(|hit| Some((hit, agents.find(&hit.run)?.0))).collect();
     let listed = found.iter().map(|(hit, run)| json!({"host": run.host, "run": hit.run, "file": run.source.to_string_lossy(), "at": hit.at, "line": hit.line, "snippet": hit.snippet}));
     let mut answer = Answer::new(false, json!({"hits": listed.collect::<Vec<_>>()}));

@@ -79,22 +79,23 @@ impl Index {
         Ok(Self { connection: opened.map_err(|error| fault(&name, error))?, name })
     }
 
-    /// Indexes a few megabytes of what is new in `runs`, and says whether more is left.
+    /// Indexes a few megabytes of what is new in `runs`, and says how many of them may have more.
     /// A transcript that cannot be read is passed over; the follower reports it.
-    pub fn update(&mut self, runs: &[Arc<Run>]) -> Result<bool, Fault> {
+    pub fn update(&mut self, runs: &[Arc<Run>]) -> Result<usize, Fault> {
         let mut runs: Vec<_> = runs.iter().collect();
         // Oldest first, so that the newest passages have the highest rowids, which a search reads first.
         runs.sort_by_key(|run| run.updated);
         let mut work = || {
             let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let mut feed = Feed::new(STEP);
+            let (mut feed, mut left) = (Feed::new(STEP), runs.len());
             for run in &runs {
+                append(&transaction, run, &mut feed)?;
                 if feed.is_spent() {
                     break;
                 }
-                append(&transaction, run, &mut feed)?;
+                left -= 1;
             }
-            transaction.commit().map(|()| feed.is_spent())
+            transaction.commit().map(|()| left)
         };
         work().map_err(|error| fault(&self.name, error))
     }

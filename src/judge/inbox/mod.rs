@@ -115,7 +115,7 @@ impl Item {
                 Some(check.remedy().to_owned()).filter(|remedy| !remedy.is_empty())
             }
             Subject::Decision(_, tracked) => Some(format!(
-                "Answer it in the workbench, or with `signoff decision resolve --id {} --choice …`.",
+                "Answer it in the workbench, or with `signoff decision resolve {} ANSWER`.",
                 tracked.item.asked.id
             )),
             Subject::Report(report) => Some(format!(

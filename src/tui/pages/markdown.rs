@@ -33,6 +33,13 @@ impl Sheet {
     }
 }
 
+/// As the workbench shows it, for a command to print.
+pub fn laid_out(markdown: &str, width: usize) -> Vec<Vec<(Role, String)>> {
+    let mut sheet = Sheet::new(width);
+    sheet.markdown(markdown);
+    sheet.lines.into_iter().map(Phrase::into_parts).collect()
+}
+
 impl Renderer<'_> {
     fn take(&mut self, event: Event) {
         let role = self.roles.last().copied().unwrap_or(Role::Text);

@@ -7,7 +7,7 @@ pub mod diff;
 pub mod evidence;
 pub mod feature;
 pub mod finding;
-mod markdown;
+pub mod markdown;
 pub mod notes;
 pub mod rules;
 pub mod sheet;
