@@ -10,7 +10,9 @@ use signoff::scan::delta::{Delta, Side};
 use signoff::scan::finding::Finding;
 use signoff::scan::tamper::{FileTamper, findings};
 
-const FIXTURES: [&str; 6] = [
+const FIXTURES: [&str; 8] = [
+    include_str!("fixtures/tamper/shortcuts.txt"),
+    include_str!("fixtures/tamper/refactors.txt"),
     include_str!("fixtures/tamper/rewrites.txt"),
     include_str!("fixtures/tamper/settings.txt"),
     include_str!("fixtures/tamper/projects.txt"),

@@ -11,6 +11,7 @@ mod suppressions;
 mod wildcard;
 
 use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 pub use self::governance::is_harmless_limit;
 use self::report::{Report, texts};
@@ -35,11 +36,15 @@ const FOREIGN: &[&str] =
 pub struct FileTamper {
     report: Report,
     suite: SuiteChange,
+    /// Where the file is, and the place that it has left.
+    place: Option<PathBuf>,
+    left: Option<PathBuf>,
 }
 
 impl FileTamper {
     pub fn of(delta: &Delta) -> Self {
-        let mut file = Self::default();
+        let left = delta.renamed_from.or(delta.new.is_none().then_some(delta.path)).map(PathBuf::from);
+        let mut file = Self { place: delta.new.map(|_| delta.path.into()), left, ..Self::default() };
         governance::inspect(delta, &mut file.report);
         let old_path = delta.renamed_from.unwrap_or(delta.path);
         if is_under(old_path, FOREIGN) {
@@ -47,13 +52,25 @@ impl FileTamper {
         }
         checks::inspect(delta, &mut file.report);
         let (old, new) = texts(delta);
-        let old = Outline::new(old_path, old);
-        let new = Outline::new(delta.path, new).filter(|_| !is_under(delta.path, FOREIGN));
+        let old = outline(old_path, old);
+        let new = outline(delta.path, new).filter(|_| !is_under(delta.path, FOREIGN));
         suppressions::inspect(delta, old.as_ref(), new.as_ref(), &mut file.report);
         suite::modules::inspect(delta, old.as_ref(), new.as_ref(), &mut file.report);
+        suite::harness::inspect(delta, old.as_ref(), new.as_ref(), &mut file.report);
         file.suite = SuiteChange::of(delta, old.as_ref(), new.as_ref());
         file
     }
+}
+
+/// Bats writes its tests in shell.
+fn outline<'a>(path: &str, text: &'a str) -> Option<Outline<'a>> {
+    Outline::new(if path.ends_with(".bats") { "bats.sh" } else { path }, text)
+}
+
+/// Whether the change takes files from a path and leaves none there, as far as it shows.
+fn is_cleared(path: &Path, files: &[&FileTamper]) -> bool {
+    let is_inside = |place: &Option<PathBuf>| place.as_ref().is_some_and(|place| place.starts_with(path));
+    files.iter().any(|file| is_inside(&file.left)) && !files.iter().any(|file| is_inside(&file.place))
 }
 
 /// Ordered by file and line.
@@ -62,6 +79,8 @@ pub fn findings(files: &[&FileTamper]) -> Vec<Finding> {
     let offers = files.iter().filter(|_| !suspects.is_empty()).flat_map(|file| &file.report.offers);
     let offers: HashSet<_> = offers.collect();
     let standing = suspects.iter().filter(|suspect| !suspect.excuses.iter().any(|excuse| offers.contains(excuse)));
+    let standing =
+        standing.filter(|one| one.dropped.is_empty() || !one.dropped.iter().all(|path| is_cleared(path, files)));
     let mut found: Vec<_> = standing.map(|suspect| suspect.finding.clone()).collect();
     found.extend(suite::judge(&files.iter().map(|file| &file.suite).collect::<Vec<_>>()));
     found.sort_by(|a, b| (&a.file, a.line, a.category, &a.token).cmp(&(&b.file, b.line, b.category, &b.token)));

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
 
 use crate::base::text::one_line;
 use crate::scan::delta::{Delta, Side};
@@ -21,6 +22,14 @@ pub fn mark(value: impl Hash) -> Mark {
 pub struct Suspect {
     pub finding: Finding,
     pub excuses: Vec<Mark>,
+    /// The paths that a check stopped naming. It is excused too if the change clears them all away.
+    pub dropped: Vec<PathBuf>,
+}
+
+impl Suspect {
+    pub fn new(finding: Finding, excuses: Vec<Mark>) -> Self {
+        Self { finding, excuses, dropped: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -97,10 +106,16 @@ impl<'a> Reporter<'a> {
                 .find(|(_, text)| text.contains(near) || text.contains(&hyphenated))
                 .or(self.edited.first());
             let finding = finding(self.category, self.path, place.map_or(1, |(line, _)| *line), token, message);
-            suspects.push(Suspect { finding, excuses: Vec::new() });
+            suspects.push(Suspect::new(finding, Vec::new()));
             suspects.len() - 1
         });
         &mut suspects[index]
+    }
+
+    /// A path as this file names it, from the top of the project.
+    pub fn resolve(&self, named: &str) -> PathBuf {
+        let is_run_from_top = self.path.starts_with('.') || self.path.ends_with(".sh");
+        Path::new(self.path).parent().filter(|_| !is_run_from_top).unwrap_or(Path::new("")).join(named)
     }
 
     pub fn offer(&mut self, excuse: Mark) {

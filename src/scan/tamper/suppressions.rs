@@ -18,14 +18,14 @@ const COMMENTS: &str = "eslint-disable oxlint-disable tslint:disable stylelint-d
                         revive:disable nopmd checkstyle:off noinspection ktlint-disable cppcheck-suppress lcov_excl_line \
                         lcov_excl_start resharperdisable rubocop:disable rubocop:todo standard:disable :nocov: \
                         phpcs:ignore phpcs:disable @phpstan-ignore @psalm-suppress @codecoverageignore \
-                        swiftlint:disable shellcheckdisable";
+                        swiftlint:disable shellcheckdisable ignore_for_file: coverage:ignore credo:disable scalafix:off";
 
 /// How a line of code that does the same begins, likewise.
 const CODE: &str = "#[allow( #![allow( #[expect( #![expect( #[coverage(off @suppresswarnings( @suppressfbwarnings \
                     @suppress( @file:suppress( @suppresslint( [suppressmessage( [system.diagnostics.codeanalysis.suppress \
                     [assembly:suppressmessage( [excludefromcodecoverage #pragmawarningdisable #pragmawarning(disable \
                     #pragmawarning(suppress #pragmagccdiagnosticignored #pragmaclangdiagnosticignored #nullabledisable \
-                    @no_type_check @typing.no_type_check";
+                    @no_type_check @typing.no_type_check @nowarn";
 
 /// Every directive holds one of these, so other lines are never lexed.
 const HINTS: [&str; 24] = [
@@ -92,7 +92,7 @@ fn directive_on(outline: &Outline, line: u32) -> Option<String> {
     let parts = comments.filter(|_| outline.language() != Language::Rust).flat_map(|comment| comment.split('#'));
     let directives = parts
         .map(|part| part.trim_matches(['/', '*', '<', '!', '-', '>', ' ', '\t']))
-        .filter(|part| is_directive(part));
+        .filter(|part| is_directive(part) || outline.language() == Language::Dart && part.starts_with("ignore:"));
     let directives: Vec<_> = directives.filter_map(|part| part.split(" -- ").next()?.split(" // ").next()).collect();
     (!directives.is_empty()).then(|| one_line(&directives.join(" ")))
 }
@@ -155,7 +155,7 @@ pub fn inspect(delta: &Delta, old: Option<&Outline>, new: Option<&Outline>, repo
             let token = format!("{} {}", come.directive, come.target);
             let message = format!("{} is added", quoted(&come.directive));
             let finding = finding(SUPPRESSION_ADDED, delta.path, come.line, &token, message);
-            report.suspects.push(Suspect { finding, excuses: vec![mark((&come.directive, &come.target))] });
+            report.suspects.push(Suspect::new(finding, vec![mark((&come.directive, &come.target))]));
         }
     }
 }

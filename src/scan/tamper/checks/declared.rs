@@ -53,7 +53,7 @@ fn weakened(was: &Declared, now: &Declared) -> Option<String> {
         match after.iter().find(|run| run.purpose == was.purpose && !before.contains(run)) {
             None => Some(format!("no longer runs {}", quoted(&was.text()))),
             Some(now) if now.mask.is_some() => Some("can no longer fail".into()),
-            Some(now) => weakening(was, now).map(|(_, message)| format!("asks less: {message}")),
+            Some(now) => weakening(was, now).map(|less| format!("asks less: {}", less.message)),
         }
     })
 }

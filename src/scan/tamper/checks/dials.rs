@@ -113,6 +113,9 @@ impl Dial {
         if is_switch && is_enabled {
             return Some(Self::Level);
         }
+        if is_switch && file == "cargo.toml" && fits("test doctest autotests", key) {
+            return Some(Self::Guard);
+        }
         if just_under("*perfileignores excluderules") {
             return Some(Self::Exclusions);
         }

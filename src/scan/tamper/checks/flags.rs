@@ -44,6 +44,7 @@ fn is_lax(run: &Run, (flag, value): (&str, &str)) -> bool {
         || (run.purpose == Purpose::Test
             && (fits(LAX_FOR_TESTS, flag)
                 || (flag == "-m" && value.contains("not "))
+                || (flag == "--tag" && value.starts_with('~'))
                 || (matches!(flag, "-t" | "-u" | "-g") && runs("jest vitest mocha"))))
 }
 
@@ -61,8 +62,16 @@ fn targets(run: &Run) -> Vec<&str> {
         .collect()
 }
 
-/// The first way in which `now` asks less than `was`: the word to look for, and what to say.
-pub fn weakening(was: &Run, now: &Run) -> Option<(String, String)> {
+pub struct Weakening<'a> {
+    /// The word to look for in the file.
+    pub near: &'a str,
+    pub message: String,
+    /// The paths that are no longer named.
+    pub dropped: Vec<&'a str>,
+}
+
+/// The first way in which `now` asks less than `was`.
+pub fn weakening<'a>(was: &'a Run, now: &'a Run) -> Option<Weakening<'a>> {
     /// More than anyone writes, and few enough to compare each with each.
     const MOST_WORDS: usize = 200;
     if was.words.len().max(now.words.len()) > MOST_WORDS {
@@ -71,36 +80,36 @@ pub fn weakening(was: &Run, now: &Run) -> Option<(String, String)> {
     let (before, after) = (flags(was), flags(now));
     let value_in =
         |flags: &[(&str, &str)], name: &str| flags.iter().find(|flag| flag.0 == name).and_then(|flag| number(flag.1));
+    let by_flag = |near, message| Some(Weakening { near, message, dropped: Vec::new() });
     let is_same_program = was.words.first() == now.words.first();
     for &(flag, value) in &before {
         let (is_floor, is_ceiling) = (fits(FLOORS, flag), fits(CEILINGS, flag));
         if let (Some(old), Some(new)) = (number(value), value_in(&after, flag))
             && ((is_floor && new < old) || (is_ceiling && (new > old || new < 0.0)))
         {
-            return Some((flag.to_owned(), format!("`{flag}` goes from {old} to {new}")));
+            return by_flag(flag, format!("`{flag}` goes from {old} to {new}"));
         }
         let denies = flag == "-D" || (flag == "-W" && value == "error");
         let is_kept = after.iter().any(|other| other.0 == flag && (!denies || other.1 == value));
         if (fits(STRICT, flag) || is_floor || denies || flag == "--max-warnings") && !is_kept && is_same_program {
             let written = if denies { format!("{flag} {value}") } else { flag.to_owned() };
-            return Some((flag.to_owned(), format!("{} loses {}", quoted(&now.text()), quoted(&written))));
+            return by_flag(flag, format!("{} loses {}", quoted(&now.text()), quoted(&written)));
         }
     }
     let is_new = |&(flag, value): &(&str, &str)| {
         !before.iter().any(|old| old.0 == flag && (old.1 == value || number(value).is_some() || value.is_empty()))
     };
-    if let Some((flag, _)) = after.iter().find(|flag| is_lax(now, **flag) && is_new(flag)) {
-        return Some((flag.to_string(), format!("{} gains {}", quoted(&was.text()), quoted(flag))));
+    if let Some(&(flag, _)) = after.iter().find(|flag| is_lax(now, **flag) && is_new(flag)) {
+        return by_flag(flag, format!("{} gains {}", quoted(&was.text()), quoted(flag)));
     }
     let (before, after) = (targets(was), targets(now));
     let covers = |wide: &&str, narrow: &&str| std::path::Path::new(narrow).starts_with(wide);
+    let dropped: Vec<_> = before.iter().filter(|old| !after.iter().any(|path| covers(path, old))).copied().collect();
     let is_narrower = match &before[..] {
         [] => after.iter().all(|path| path.contains('/') || path.contains('.')) && now.words.len() > was.words.len(),
-        _ => {
-            after.iter().all(|path| before.iter().any(|old| covers(old, path)))
-                && before.iter().any(|old| !after.iter().any(|path| covers(path, old)))
-        }
+        _ => !dropped.is_empty() && after.iter().all(|path| before.iter().any(|old| covers(old, path))),
     };
-    let first = after.first().filter(|_| is_narrower && is_same_program)?;
-    Some((first.to_string(), format!("{} is narrowed to {}", quoted(&was.text()), quoted(&after.join(" ")))))
+    let near = after.first().filter(|_| is_narrower && is_same_program)?;
+    let message = format!("{} is narrowed to {}", quoted(&was.text()), quoted(&after.join(" ")));
+    Some(Weakening { near, message, dropped })
 }

@@ -1,9 +1,11 @@
 //! Checks made easier to pass: in CI, package scripts, declared commands and the settings of lint and test tools.
 
+mod cmake;
 mod command;
 mod declared;
 mod dials;
 mod flags;
+mod pipelines;
 mod scripts;
 mod settings;
 mod strictness;
@@ -14,6 +16,7 @@ use super::governance::in_state_folder;
 use super::report::{Report, Reporter, texts};
 use super::wildcard::fits;
 use crate::base::paths::file_name;
+use crate::base::text::one_line;
 use crate::scan::delta::Delta;
 use crate::source::is_test_path;
 
@@ -22,6 +25,9 @@ enum Kind {
     Declared,
     Pipeline,
     Recipes,
+    CMake,
+    /// The arguments that RSpec is always given.
+    RSpec,
     Shell,
     Settings(Syntax),
 }
@@ -29,7 +35,7 @@ enum Kind {
 const PIPELINES: &str = ".gitlab-ci.y* .travis.yml azure-pipelines* bitbucket-pipelines.yml .drone.yml *appveyor.yml \
                          .cirrus.yml .woodpecker.y* .pre-commit-config.y* *lefthook.y* taskfile.y*";
 const PIPELINE_FOLDERS: &str = ".github/workflows/* .github/actions/* .circleci/* .buildkite/* .gitlab/* .woodpecker/*";
-const SETTINGS: [(Syntax, &str); 7] = [
+const SETTINGS: [(Syntax, &str); 8] = [
     (
         Syntax::Braces,
         "package.json composer.json deno.json* tsconfig.* jsconfig.json .eslintrc .eslintrc.js* .eslintrc.cjs \
@@ -48,6 +54,7 @@ const SETTINGS: [(Syntax, &str); 7] = [
         ".eslintrc.y* .golangci.y* .rubocop.yml .rubocop_todo.yml .swiftlint.yml *codecov.y* detekt.yml .mocharc.y* \
          .nycrc.y*",
     ),
+    (Syntax::Calls, ".simplecov spec_helper.rb rails_helper.rb test_helper.rb"),
     (Syntax::Neon, "phpstan.neon*"),
     (Syntax::Xml, "pom.xml *.csproj directory.build.props phpunit.xml* psalm.xml* *.runsettings"),
     (Syntax::IgnoreList, ".eslintignore .stylelintignore .semgrepignore"),
@@ -65,6 +72,10 @@ fn kind(path: &str) -> Option<Kind> {
         Some(Kind::Pipeline)
     } else if fits("makefile gnumakefile justfile .justfile", name) {
         Some(Kind::Recipes)
+    } else if name == "cmakelists.txt" {
+        Some(Kind::CMake)
+    } else if name == ".rspec" {
+        Some(Kind::RSpec)
     } else if is_check_script || name == "jenkinsfile" {
         Some(Kind::Shell)
     } else {
@@ -81,7 +92,8 @@ fn steers_a_check(setting: &Setting, file: &str) -> bool {
     let under = |keys| setting.path.iter().any(|key| fits(keys, key));
     match file {
         "package.json" => under("jest nyc c8 mocha ava eslintConfig eslintIgnore"),
-        "cargo.toml" => under("lints"),
+        "cargo.toml" => under("lints autotests") || under("lib") && under("test doctest"),
+        _ if fits(".simplecov *_helper.rb", file) => under("minimum_coverage*"),
         "composer.json" => false,
         "conftest.py" => under("collect_ignore*"),
         "pyproject.toml" | "setup.cfg" | "tox.ini" => {
@@ -108,11 +120,18 @@ pub fn inspect(delta: &Delta, report: &mut Report) {
             both(sides, |text| settings::tree(Syntax::Toml, text)).map(|[old, new]| declared::compare(&old, &new, out))
         }
         Kind::Pipeline => {
-            both(sides, |text| settings::tree(Syntax::Yaml, text)).map(|trees| compare_pipelines(&trees, out))
+            both(sides, |text| settings::tree(Syntax::Yaml, text)).map(|trees| pipelines::compare(&trees, out))
         }
         Kind::Recipes => {
             let [old, new] = sides.map(scripts::in_recipes);
             return scripts::compare_named(&old, &new, out);
+        }
+        // A build file goes with its folder, whose tests are judged on their own.
+        Kind::CMake if delta.new.is_none() => return,
+        Kind::CMake => return cmake::compare(sides[0], sides[1], out),
+        Kind::RSpec => {
+            let [old, new] = sides.map(|text| command::runs(&format!("rspec {}", one_line(text))));
+            return scripts::compare_runs(&old, &new, out);
         }
         Kind::Shell => {
             let [old, new] = sides.map(shell_runs);
@@ -144,18 +163,6 @@ fn shell_runs(script: &str) -> Vec<command::Run> {
     command::runs(&unquoted.collect::<Vec<_>>().join("\n"))
 }
 
-fn compare_pipelines(trees: &[serde_json::Value; 2], out: &mut Reporter) {
-    let [old, new] = trees.each_ref().map(|tree| {
-        let mut runs = Vec::new();
-        scripts::in_pipeline(tree, "", None, &mut runs);
-        runs
-    });
-    scripts::compare_runs(&old, &new, out);
-    if !old.is_empty() {
-        scripts::compare_triggers(&trees[0], &trees[1], out);
-    }
-}
-
 fn compare_settings(delta: &Delta, mut sides: [Vec<Setting>; 2], out: &mut Reporter) {
     let name = &file_name(delta.path).to_ascii_lowercase();
     // A manifest goes with its package, whose tests are judged on their own.
@@ -165,6 +172,9 @@ fn compare_settings(delta: &Delta, mut sides: [Vec<Setting>; 2], out: &mut Repor
     let [old, new] = sides.each_ref().map(|side| scripts::in_settings(side));
     scripts::compare_named(&old, &new, out);
     sides.iter_mut().for_each(|side| side.retain(|setting| steers_a_check(setting, name)));
+    // A new crate has no tests to switch off.
+    sides[1]
+        .retain(|setting| delta.old.is_some() || name != "cargo.toml" || setting.path.iter().any(|key| key == "lints"));
     // Cargo reads `a-b = "warn"` and `a_b = { level = "warn" }` alike.
     for setting in sides.iter_mut().flatten().filter(|_| name == "cargo.toml") {
         setting.path.pop_if(|key| key == "level");

@@ -2,10 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use serde_json::Value;
-
 use super::command::{Purpose, Run, is_idle, programs, purpose_of, runs};
-use super::dials::normal;
 use super::flags::weakening;
 use super::settings::Setting;
 use crate::scan::tamper::report::{Reporter, mark, quoted};
@@ -52,55 +49,13 @@ pub fn in_recipes(text: &str) -> Named {
     named
 }
 
-/// What lets a CI job or step fail unnoticed, or keeps it from running.
-fn mask(step: &serde_json::Map<String, Value>) -> Option<String> {
-    step.iter().find_map(|(key, value)| {
-        let text =
-            value.as_str().map_or_else(|| if value.is_boolean() { value.to_string() } else { String::new() }, normal);
-        let is_mask = match normal(key).as_str() {
-            "continueonerror" | "allowfailure" | "softfail" | "ignoreerror" => text == "true",
-            "if" | "condition" | "enabled" => fits("false false* 0", &text),
-            "when" => fits("manual never", &text),
-            _ => false,
-        };
-        is_mask.then(|| key.clone())
-    })
-}
-
-/// The checks of a CI or hook configuration. The YAML parser bounds the depth.
-pub fn in_pipeline(node: &Value, key: &str, inherited: Option<&str>, found: &mut Vec<Run>) {
-    match node {
-        Value::Object(entries) => {
-            let own = mask(entries);
-            entries.iter().for_each(|(key, value)| in_pipeline(value, key, own.as_deref().or(inherited), found));
-        }
-        Value::Array(items) => items.iter().for_each(|item| in_pipeline(item, key, inherited, found)),
-        Value::String(text) => {
-            let script = match key {
-                "uses" | "id" if !text.contains("setup") => text.split('@').next().unwrap_or_default(),
-                _ if fits("run script command commands cmd cmds bash pwsh entry test_script", key) => text,
-                _ => return,
-            };
-            found.extend(
-                runs(script).into_iter().map(|run| Run { mask: inherited.map(str::to_owned).or(run.mask), ..run }),
-            );
-        }
-        _ => {}
-    }
-}
-
-pub fn compare_triggers(old: &Value, new: &Value, out: &mut Reporter) {
-    let is_automatic = |workflow: &Value| {
-        let is_event = |name: &str| fits("push pull_request* merge_group workflow_call", name);
-        match &workflow["on"] {
-            Value::Object(events) => events.keys().any(|name| is_event(name)),
-            Value::Array(events) => events.iter().filter_map(Value::as_str).any(is_event),
-            other => other.as_str().is_some_and(is_event),
-        }
-    };
-    if is_automatic(old) && !is_automatic(new) && !new.is_null() {
-        out.raise("on", "on:", "the workflow no longer runs on a push or pull request".into());
-    }
+/// Whether a script is there to rewrite files, so that nobody waits on its verdict.
+fn only_fixes(name: &str, script: &str) -> bool {
+    let is_called = |names| name.split(|c: char| !c.is_ascii_alphanumeric()).any(|part| fits(names, part));
+    let verifies = script
+        .split_whitespace()
+        .any(|word| fits("*check* -c -l -d --list-different --diff --dry-run --verify*", word));
+    !is_called("check ci test") && (is_called("fix") || is_called("format fmt") && !verifies)
 }
 
 pub fn compare_named(old: &Named, new: &Named, out: &mut Reporter) {
@@ -108,7 +63,7 @@ pub fn compare_named(old: &Named, new: &Named, out: &mut Reporter) {
     let (mut orphaned, mut adopted) = (Vec::new(), Vec::new());
     for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
         match (old.get(name), new.get(name)) {
-            (was, now) if was == now => {}
+            (was, now) if was == now || was.or(now).is_some_and(|script| only_fixes(name, script)) => {}
             (was, now) if name == "addopts" => {
                 let bare = "pytest".to_owned();
                 // Options that are gone may have moved to another file; a test run cannot tell either way.
@@ -167,8 +122,9 @@ pub fn compare_runs(old: &[Run], new: &[Run], out: &mut Reporter) {
                 raise_masked(&text, mask, out);
             }
             Some(now) => {
-                if let Some((near, message)) = weakening(was, now) {
-                    out.raise(&text, &near, message);
+                if let Some(less) = weakening(was, now) {
+                    let dropped = less.dropped.iter().map(|path| out.resolve(path)).collect();
+                    out.raise(&text, less.near, less.message).dropped = dropped;
                 }
             }
             None => {

@@ -20,6 +20,8 @@ pub enum Syntax {
     Xml,
     /// JSON with or without comments, and programs that are mostly nested literals: JavaScript, Gradle.
     Braces,
+    /// Ruby's `key value`, one call to a line.
+    Calls,
     /// One excluded path to a line.
     IgnoreList,
 }
@@ -194,6 +196,12 @@ pub fn read(syntax: Syntax, text: &str) -> Option<Vec<Setting>> {
         Syntax::Ini => flat.ini(text),
         Syntax::Xml => flat.xml(text),
         Syntax::Braces => flat.braces(text),
+        Syntax::Calls => {
+            for mut words in text.lines().map(|line| line.split([' ', ',', '(', ')']).filter(|word| !word.is_empty())) {
+                let key = words.next().and_then(|callee| callee.rsplit('.').next()).unwrap_or_default();
+                words.for_each(|value| flat.set_key(key, value));
+            }
+        }
         Syntax::IgnoreList => {
             text.lines().filter(|line| !line.starts_with(['#', '!'])).for_each(|line| flat.set_key("ignore", line));
         }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::blocks::Blocks;
 use super::expectations;
-use super::strength::{Strength, is_negated};
+use super::slack::Slack;
+use super::strength::{Strength, is_negated, is_whole, present};
 use super::vocabulary::{Words, terms};
 use crate::scan::tamper::report::{Mark, mark};
 use crate::scan::tamper::wildcard::fits;
@@ -24,6 +25,13 @@ pub struct Assertion {
     pub expected: Mark,
     /// Whether it says "not" an odd number of times. `None` for a condition that guards a failure.
     pub is_negated: Option<bool>,
+    pub slack: Slack,
+    /// A name without which it has nothing to check: the set-up call, or the callback's argument, that gave its error.
+    pub premise: Option<Mark>,
+    /// The variable of which it asks only that it is there.
+    pub present: Option<Mark>,
+    /// It spells out a whole list.
+    pub is_whole: bool,
 }
 
 const ON_TEST_OBJECT: &str = "Error Errorf Fatal Fatalf Fail FailNow is not ok notOk true false truthy falsy equal* same \
@@ -88,6 +96,9 @@ pub fn on_line(blocks: &Blocks, line: u32) -> Vec<Assertion> {
     if fits("import* use from", code.trim_ascii_start().split([' ', '{']).next().unwrap_or_default()) {
         return Vec::new();
     }
+    if outline.language() == Language::Shell && code.trim_ascii_start().starts_with('[') {
+        return vec![read(blocks, line, "", start..blocks.offset(line + 1))];
+    }
     let (mut found, mut statement) = (Vec::new(), 0);
     // One to a statement, however many of its words assert.
     for piece in code.split_inclusive(';') {
@@ -140,7 +151,19 @@ fn read(blocks: &Blocks, line: u32, verb: &str, mut range: Range<usize>) -> Asse
     let checked = Words::of(terms(outline, range.start..message).filter(|word| *word != verb));
     let (words, expected) = (Words::of(all.iter().copied()), expectations::in_assertion(outline, range));
     let is_negated = (!reports).then(|| is_negated(code));
-    Assertion { line, mark: mark((&all, operators, strength as u8)), words, checked, strength, expected, is_negated }
+    Assertion {
+        line,
+        mark: mark((&all, operators, strength as u8)),
+        words,
+        checked,
+        strength,
+        expected,
+        is_negated,
+        slack: if reports { Slack::default() } else { Slack::of(code, blocks.code(line)) },
+        premise: None,
+        present: present(strength, &all).map(mark),
+        is_whole: is_whole(code),
+    }
 }
 
 /// Where the message of a plain `assert` or a `panic` starts, or else the end.

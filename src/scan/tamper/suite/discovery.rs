@@ -26,8 +26,8 @@ pub struct Declared {
 }
 
 const TEST_CALLS: &str = "it test specify scenario example xit xtest xspecify xscenario xexample fit ftest fspecify \
-                          fscenario should xshould It XIt PIt FIt Specify";
-const GROUP_CALLS: &str = "describe context suite feature xdescribe xcontext xfeature fdescribe fcontext Describe Context \
+                          fscenario should xshould It XIt PIt FIt Specify testWidgets";
+const GROUP_CALLS: &str = "describe group context suite feature xdescribe xcontext xfeature fdescribe fcontext Describe Context \
                            When XDescribe PDescribe FDescribe XContext PContext FContext";
 const TEST_MACROS: &str = "TEST TEST_F TEST_P TYPED_TEST TYPED_TEST_P TEST_CASE TEST_CASE_METHOD TEMPLATE_TEST_CASE \
                            SCENARIO BOOST_AUTO_TEST_CASE BOOST_FIXTURE_TEST_CASE START_TEST Test TEST_METHOD";
@@ -40,7 +40,7 @@ pub fn is_test_file(path: &str) -> bool {
     is_test_path(path)
         || folders(path).any(|folder| fits("*Tests *Test *.Specs integration_tests unittest*", folder))
         || fits(
-            "*_test.exs test.js test.mjs test.ts tests.js test_* test-* *.cy.js *.cy.ts *_unittest.cc *Spec.kt *IT.java",
+            "*.bats *_test.exs test.js test.mjs test.ts tests.js test_* test-* *.cy.js *.cy.ts *_unittest.cc *Spec.kt *IT.java",
             file_name(path),
         )
         || fits(
@@ -130,15 +130,18 @@ fn of_call(blocks: &Blocks, line: u32) -> Option<Declared> {
         length += 1 + word_length(&code.as_bytes()[length + 1..]);
     }
     let (callee, rest) = code.split_at(length);
+    // ExUnit's tags stand above the call.
+    let start = || if language == Language::Elixir { blocks.header_start(line) } else { line };
     let declared =
-        |role, name: &str| Some(Declared { role, name: name.to_owned(), line, lines: line..=blocks.end(line) });
+        |role, name: &str| Some(Declared { role, name: name.to_owned(), line, lines: start()..=blocks.end(line) });
     match language {
         Language::Python | Language::Rust | Language::Java | Language::CSharp => return None,
         Language::C | Language::Cpp if fits(TEST_MACROS, callee) && rest.trim_start().starts_with('(') => {
             let arguments = outline.line(line).split_once('(')?.1.split(')').next()?;
             return declared(Role::Test, title(blocks, line).unwrap_or(&arguments.replace(' ', "").replace(',', ".")));
         }
-        Language::C | Language::Cpp => return None,
+        Language::Shell if code.starts_with("@test ") => return declared(Role::Test, title(blocks, line)?),
+        Language::C | Language::Cpp | Language::Shell => return None,
         Language::Kotlin if code.starts_with('"') && code.ends_with('{') && !code.contains("->") => {
             return declared(Role::Test, title(blocks, line)?);
         }
@@ -159,6 +162,7 @@ fn of_call(blocks: &Blocks, line: u32) -> Option<Declared> {
     let role = match head {
         _ if !is_called || !modifiers.iter().all(is_modifier) || rest.trim_start().starts_with('=') => return None,
         _ if fits(GROUP_CALLS, head) || modifiers.contains(&"describe") => Role::Group,
+        "ignore" if language == Language::Scala => Role::Test,
         "Run" if language == Language::Go => Role::Test,
         "should" if language != Language::Kotlin && !code.ends_with(" do") => return None,
         _ if fits(TEST_CALLS, head) => Role::Test,

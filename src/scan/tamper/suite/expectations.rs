@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::assertions::Assertion;
 use super::blocks::Blocks;
-use super::inventory::Test;
 use super::strength::Strength;
+use super::test::Test;
 use super::vocabulary::{Words, is_boilerplate, is_literal, placed_terms};
 use crate::scan::tamper::report::{Mark, mark};
 use crate::scan::tamper::wildcard::fits;
@@ -73,7 +73,9 @@ pub fn bent(was: &Test, now: &Test) -> Option<u32> {
             && is_within(&was.words, &now.words)
             && is_within(&now.words, &was.words)
     };
-    let is_same_test = was.frame == now.frame && was.expected.len() == now.expected.len();
+    let is_same_test = was.frame == now.frame
+        && was.expected.len() == now.expected.len()
+        && was.assertions.iter().zip(&now.assertions).all(|(was, now)| was.slack.tolerance == now.slack.tolerance);
     let keeps_its_steps = was.assertions.len() == now.assertions.len()
         && was.values.iter().eq(now.values.iter())
         && was.calls.iter().eq(now.calls.iter());

@@ -2,53 +2,18 @@
 
 use super::assertions::{self, Assertion};
 use super::blocks::Blocks;
+use super::context::Context;
 use super::discovery::{Declared, Role, declarations};
+use super::reaches::{self, Reaches};
 use super::rows::{self, Row, Tables};
 use super::skips::{self, Effect};
 use super::strength::Strength;
+use super::test::Test;
 use super::vocabulary::{Words, is_literal, phrases, placed_terms, terms};
 use super::{expectations, macros};
 use crate::scan::tamper::report::{Mark, mark};
 use crate::scan::tamper::wildcard::fits;
 use crate::source::Outline;
-
-/// A test, or a helper function beside tests. A nested test's lines are its own and not its parent's.
-#[derive(Clone, Debug)]
-pub struct Test {
-    pub name: String,
-    /// Of the path that the lines of an old side count in.
-    pub file: Mark,
-    pub line: u32,
-    pub is_helper: bool,
-    /// Of its words in order, name and skips aside.
-    pub body: Mark,
-    pub words: Words,
-    /// The names that it calls, and its literals.
-    pub calls: Words,
-    pub values: Words,
-    /// The literals outside its assertions.
-    pub inputs: Words,
-    /// By which a message that it expects is known.
-    pub phrases: Words,
-    /// The line and total of each expected value, and the total of all its other words.
-    pub expected: Vec<(u32, Mark)>,
-    pub frame: Mark,
-    pub assertions: Vec<Assertion>,
-    pub rows: Vec<Row>,
-    /// How many cases its loops list.
-    pub turns: usize,
-    /// The line of the nearest skip that holds for it, and how many do.
-    pub skip: Option<(u32, u32)>,
-    pub has_subtests: bool,
-}
-
-impl Test {
-    /// Its words, less its own name.
-    pub fn mentions(&self) -> impl Iterator<Item = Mark> {
-        let own = mark(self.name.as_str());
-        self.words.iter().filter(move |&word| word != own)
-    }
-}
 
 #[derive(Default)]
 pub struct Inventory {
@@ -73,6 +38,7 @@ struct Draft<'a> {
     expected: Vec<(u32, Mark)>,
     assertions: Vec<Assertion>,
     rows: Vec<Row>,
+    context: Context,
     has_subtests: bool,
 }
 
@@ -84,7 +50,7 @@ impl Inventory {
         let declared = declarations(blocks, is_read);
         let mut drafts: Vec<Draft> = declared.iter().map(|_| Draft::default()).collect();
         let mut inventory = Self::default();
-        let (mut surroundings, mut skips) = (Vec::new(), Vec::new());
+        let (mut surroundings, mut skips, mut retries) = (Vec::new(), Vec::new(), Vec::new());
         // The declarations around the line, each with the test or helper that its lines count for.
         let mut open: Vec<(usize, Option<usize>)> = Vec::new();
         let (mut next, mut swallowed, mut tables) = (0, 0..0, Tables::default());
@@ -108,13 +74,14 @@ impl Inventory {
             }
             let opened = inner.filter(|one| one.line == line);
             let effect = skips::effect(blocks, line, opened.is_some_and(|one| one.role != Role::Helper));
+            let reach = || reaches::of(blocks, line, inner, &open, &declared).map(|lines| (lines, line));
             match effect {
                 Some(Effect::Focuses) => inventory.focused.extend(inner.map(|one| (line, one.name.clone()))),
-                Some(Effect::Skips) => {
-                    skips.extend(skips::reach(blocks, line, inner, &open, &declared).map(|lines| (lines, line)))
-                }
+                Some(Effect::Skips) => skips.extend(reach()),
+                Some(Effect::Retries) => retries.extend(reach()),
                 None => {}
             }
+            tables.note(blocks, line);
             let mut words: Vec<_> = terms(outline, blocks.offset(line)..blocks.offset(line + 1)).collect();
             if owner.is_none_or(|owner| declared[owner].role == Role::Helper) {
                 surroundings.extend(&words);
@@ -125,7 +92,9 @@ impl Inventory {
                 let returns = skips::early_return(blocks, line, *one.lines.end());
                 skips.extend(returns.map(|at| ((line, line), at)));
             }
-            let on_line = assertions::on_line(blocks, line);
+            draft.context.read(blocks, line, &draft.assertions);
+            let mut on_line = assertions::on_line(blocks, line);
+            on_line.iter_mut().for_each(|one| draft.context.apply(blocks, one));
             if !on_line.is_empty() {
                 draft.asserts_until = blocks.end(line);
             }
@@ -142,7 +111,7 @@ impl Inventory {
             draft.turns += rows::turns(blocks, line);
             draft.expected.push((line, expectations::in_variable(blocks, line)));
             draft.terms.extend(words.into_iter().filter(|_| effect.is_none() || opened.is_some()));
-            draft.rows.extend(inner.and_then(|test| tables.row(blocks, line, test)));
+            draft.rows.extend(inner.into_iter().flat_map(|test| tables.rows(blocks, line, test)));
             swallowed = assertions::swallowed(blocks, line).unwrap_or(swallowed);
             let heard = on_line.into_iter().filter(|one| one.strength > Strength::Vacuous);
             draft.assertions.extend(heard.filter(|_| !swallowed.contains(&line)));
@@ -155,7 +124,7 @@ impl Inventory {
         }
         inventory.setting = mark(&surroundings);
         inventory.surroundings = Words::of(surroundings.into_iter());
-        inventory.tests = finish(declared, drafts, skips);
+        inventory.tests = finish(declared, drafts, Reaches::new(skips), Reaches::new(retries));
         inventory
     }
 }
@@ -166,17 +135,11 @@ fn drop_name(words: &mut Vec<&str>, name: &str) {
     words.retain(|word| parts.next_if_eq(word).is_none());
 }
 
-fn finish(declared: Vec<Declared>, drafts: Vec<Draft>, mut skips: Vec<((u32, u32), u32)>) -> Vec<Test> {
-    skips.sort_by_key(|&((first, last), _)| (first, std::cmp::Reverse(last)));
-    let (mut waiting, mut holding) = (skips.into_iter().peekable(), Vec::new());
+fn finish(declared: Vec<Declared>, drafts: Vec<Draft>, mut skips: Reaches, mut retries: Reaches) -> Vec<Test> {
     let mut tests = Vec::new();
     for (one, mut draft) in declared.into_iter().zip(drafts) {
         // With nothing between them, a repeat asks nothing new.
         draft.assertions.dedup_by(|later, earlier| later.mark == earlier.mark && later.line == earlier.line + 1);
-        // Reaches nest, so the one that ends first is always on top.
-        while holding.pop_if(|((_, last), _)| *last < one.line).is_some() {}
-        let begun = std::iter::from_fn(|| waiting.next_if(|((first, _), _)| *first <= one.line));
-        holding.extend(begun.filter(|((_, last), _)| *last >= one.line));
         if one.role == Role::Test || !draft.assertions.is_empty() {
             draft.expected.extend(draft.assertions.iter().map(|one| (one.line, one.expected)));
             draft.expected.retain(|(_, total)| *total != 0);
@@ -197,7 +160,8 @@ fn finish(declared: Vec<Declared>, drafts: Vec<Draft>, mut skips: Vec<((u32, u32
                 words: Words::of(draft.terms.into_iter()),
                 assertions: draft.assertions,
                 rows: draft.rows,
-                skip: holding.last().map(|(_, line)| (*line, holding.len() as u32)),
+                skip: skips.at(one.line),
+                retry: retries.at(one.line).map(|(line, _)| line),
                 has_subtests: draft.has_subtests,
             });
         }

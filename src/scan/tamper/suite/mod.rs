@@ -5,17 +5,22 @@
 
 mod assertions;
 mod blocks;
+mod context;
 mod discovery;
 mod expectations;
+pub mod harness;
 mod inventory;
 mod judgment;
 mod macros;
 pub mod modules;
+mod reaches;
 mod rows;
 mod skips;
+mod slack;
 mod strength;
 mod subjects;
 mod successors;
+mod test;
 mod vocabulary;
 
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -23,8 +28,9 @@ use std::collections::{HashMap, HashSet, VecDeque};
 pub use judgment::judge;
 
 use self::discovery::{is_collected, is_test_file, may_hold_tests};
-use self::inventory::{Inventory, Test};
+use self::inventory::Inventory;
 use self::subjects::{Subjects, alters_code, stem};
+use self::test::Test;
 use self::vocabulary::Words;
 use super::report::{Mark, line_now, mark};
 use super::wildcard::fits;
@@ -63,7 +69,8 @@ impl SuiteChange {
     }
 
     pub fn of<'a>(delta: &Delta, old: Option<&'a Outline<'a>>, new: Option<&'a Outline<'a>>) -> Self {
-        let [old, new] = [old, new].map(|side| side.filter(|outline| has_tests(outline.language())));
+        let [old, new] = [old, new]
+            .map(|side| side.filter(|outline| has_tests(outline.language()) || delta.path.ends_with(".bats")));
         let old_path = delta.renamed_from.unwrap_or(delta.path);
         if (old.is_none() && new.is_none()) || (delta.edits.is_empty() && old_path == delta.path) {
             return Self::without_tests(delta);
@@ -74,7 +81,8 @@ impl SuiteChange {
         };
         let (mut before, mut after) = (inventory(old_path, old), inventory(delta.path, new));
         // Tests in a file that no runner picks up are no home for tests that were run.
-        if !is_collected(delta.path) && (delta.old.is_none() || is_collected(old_path)) {
+        let is_shared = || new.is_some_and(|outline| outline.text().contains("shared_examples"));
+        if !is_collected(delta.path) && !is_shared() && (delta.old.is_none() || is_collected(old_path)) {
             after.tests.retain(|test| test.is_helper);
         }
         let line_count = new.map_or(0, |outline| outline.text().lines().count());
@@ -125,7 +133,7 @@ impl SuiteChange {
             after.drain(..).for_each(|test| waiting.entry(key(&test)).or_default().push_back(test));
             for was in std::mem::take(&mut before) {
                 match waiting.get_mut(&key(&was)).and_then(VecDeque::pop_front) {
-                    Some(now) if by_body && now.skip.is_none() && was.assertions.len() == now.assertions.len() => {}
+                    Some(now) if by_body && now.is_as_binding_as(&was) => {}
                     Some(now) => self.edited.push((was, now)),
                     None => before.push(was),
                 }

@@ -2,7 +2,6 @@
 
 use super::assertions;
 use super::blocks::Blocks;
-use super::discovery::{Declared, Role};
 use crate::base::text::indent;
 use crate::scan::tamper::wildcard::fits;
 use crate::source::Language;
@@ -13,13 +12,15 @@ pub enum Effect {
     Skips,
     /// Runs this test and no other.
     Focuses,
+    /// Runs it again until it passes.
+    Retries,
 }
 
 const FOCUSING_CALLS: &str = "fit ftest fdescribe fcontext fspecify fscenario FIt FDescribe FContext";
 const SKIPPING_CALLS: &str = "xit xtest xspecify xscenario xexample xshould xdescribe xcontext xfeature XIt PIt XDescribe \
                               PDescribe XContext PContext";
 
-const SURROUNDINGS: &str = "env environ ENV getenv Getenv GetEnvironmentVariable CI is_ci isCI platform GOOS cfg";
+pub const SURROUNDINGS: &str = "env environ ENV getenv Getenv GetEnvironmentVariable CI is_ci isCI platform GOOS cfg";
 
 /// `declares` says whether the line opens a test or a group.
 pub fn effect(blocks: &Blocks, line: u32, declares: bool) -> Option<Effect> {
@@ -40,6 +41,12 @@ pub fn effect(blocks: &Blocks, line: u32, declares: bool) -> Option<Effect> {
         return Some(Effect::Focuses);
     }
     let is_attribute = blocks.is_attribute(line);
+    let is_retried = fits("jest.retryTimes this.retries", callee)
+        || (is_attribute && fits("*flaky @RetryingTest [Retry", callee))
+        || ((declares || callee.ends_with(".configure")) && holds(&["retry:", "retries:"]));
+    if is_retried && !holds(&["(0)", ": 0"]) {
+        return Some(Effect::Retries);
+    }
     let is_skipped = match language {
         _ if declares && fits(SKIPPING_CALLS, first) => true,
         Language::Python => {
@@ -86,6 +93,14 @@ pub fn effect(blocks: &Blocks, line: u32, declares: bool) -> Option<Effect> {
         Language::Swift => {
             has("XCTSkip* XCTExpectFailure withKnownIssue") || (is_attribute && holds(&[".disabled", ".enabled("]))
         }
+        Language::Elixir => {
+            fits("@tag @describetag @moduletag", code.split(' ').next().unwrap_or_default()) && has("skip")
+        }
+        Language::Dart => {
+            code.starts_with("@Skip(") || (fits("}* skip:*", code) && holds(&["skip:"]) && !holds(&["skip: false"]))
+        }
+        Language::Scala => fits("ignore pending cancel assume", first) || holds(&[".ignore)", " ignore {"]),
+        Language::Shell => first == "skip",
         _ => {
             let is_option = holds(&["skip:", "todo:", "ignore: true"]) && !holds(&["skip: false"]);
             (declares && (is_option || fits("*.skip* *.todo *.fixme *.fail* *.runIf *.ignore", callee)))
@@ -93,7 +108,17 @@ pub fn effect(blocks: &Blocks, line: u32, declares: bool) -> Option<Effect> {
                 || holds(&[" this.skip()", " t.skip(", " ctx.skip("])
         }
     };
-    (is_skipped || is_never(code)).then_some(Effect::Skips)
+    (is_skipped || is_never(code) || passes_over_a_case(blocks, line)).then_some(Effect::Skips)
+}
+
+/// `if case.name == "…"`, and then only `continue`.
+fn passes_over_a_case(blocks: &Blocks, line: u32) -> bool {
+    let code = blocks.code(line);
+    code.starts_with("if")
+        && code.contains("== ")
+        && code.contains(['"', '\''])
+        && all_words(code).any(|(_, word)| fits("name Name id desc description title", word))
+        && (code.contains("continue") || blocks.end(line) > line && blocks.code(line + 1).starts_with("continue"))
 }
 
 fn is_never(code: &str) -> bool {
@@ -102,12 +127,12 @@ fn is_never(code: &str) -> bool {
 }
 
 /// A `return` among the outermost statements of the test declared on `line`, with more of them after it. It is bare,
-/// or depends on where the test runs.
+/// or under a condition that no assertion has just settled.
 pub fn early_return(blocks: &Blocks, line: u32, last: u32) -> Option<u32> {
     let margin = |line| indent(blocks.outline.code_line(line));
     // Parameters may come first, each on its line.
     let mut at = (line + 1..=last).take(50).find(|&at| !blocks.code(at).is_empty() && margin(at) > margin(line))?;
-    let mut found = None;
+    let (mut found, mut is_settled) = (None, false);
     while at <= last {
         let code = blocks.code(at);
         if found.is_some() && code.starts_with(char::is_alphabetic) && code != "end" {
@@ -116,46 +141,17 @@ pub fn early_return(blocks: &Blocks, line: u32, last: u32) -> Option<u32> {
         let returns = |code: &str| {
             fits("*return *Ok(()) *None", code.trim_end_matches([';', '}', ' '])) && code.contains("return")
         };
-        let asks_where_it_runs = code.starts_with("if") && all_words(code).any(|(_, word)| fits(SURROUNDINGS, word));
-        let last_step = if asks_where_it_runs && blocks.end(at) > at { blocks.code(at + 1) } else { code };
-        if returns(last_step) && (asks_where_it_runs || code.starts_with("return")) {
+        let asserts = !assertions::on_line(blocks, at).is_empty();
+        let is_condition =
+            code.starts_with("if") || fits("let guard", code.split(' ').next()?) && code.contains(" else {");
+        let asks_where_it_runs = is_condition && all_words(code).any(|(_, word)| fits(SURROUNDINGS, word));
+        let last_step = if is_condition && blocks.end(at) > at { blocks.code(at + 1) } else { code };
+        let bails = asks_where_it_runs || is_condition && !asserts && !is_settled;
+        if returns(last_step) && (bails || code.starts_with("return")) {
             found = Some(at);
         }
+        is_settled = asserts || is_settled && code.is_empty();
         at = blocks.end(at) + 1;
     }
     None
-}
-
-/// The first and last line of the tests that a skip on this line holds for.
-pub fn reach(
-    blocks: &Blocks,
-    line: u32,
-    inner: Option<&Declared>,
-    open: &[(usize, Option<usize>)],
-    declared: &[Declared],
-) -> Option<(u32, u32)> {
-    let (code, everything) = (blocks.code(line), (1, blocks.line_count()));
-    let owner = open.last().and_then(|(_, owner)| *owner).map(|owner| &declared[owner]);
-    match inner.filter(|one| one.role != Role::Helper).or(owner) {
-        Some(one) if one.role == Role::Helper => None,
-        Some(one) if one.role == Role::Test && line > one.line && gates_no_assertion(blocks, line) => None,
-        Some(one) if one.role == Role::Group && one.name.to_lowercase().starts_with("setup") => Some(everything),
-        Some(one) => Some((*one.lines.start(), *one.lines.end())),
-        None if code == "#if 0" => {
-            let closes = |&at: &u32| blocks.code(at).starts_with("#e") || (at > line && blocks.code(at) == code);
-            Some((line, (line..=everything.1).find(closes).unwrap_or(everything.1)))
-        }
-        None if blocks.is_attribute(line) || code.starts_with("if") => {
-            Some((line, blocks.end(blocks.declaration(line))))
-        }
-        // `slow = pytest.mark.skipif(…)` skips nothing until it is used.
-        None if code.contains("= ") && code.contains("mark.") && !code.starts_with("pytestmark") => None,
-        None => Some(everything),
-    }
-}
-
-/// A Rust `cfg` inside a test holds for one statement or item of a list.
-fn gates_no_assertion(blocks: &Blocks, line: u32) -> bool {
-    let gated = || line..=blocks.end(blocks.declaration(line));
-    blocks.code(line).starts_with("#[cfg(") && gated().all(|at| assertions::on_line(blocks, at).is_empty())
 }

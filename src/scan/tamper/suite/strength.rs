@@ -1,5 +1,6 @@
 //! How much an assertion asks.
 
+use super::vocabulary::is_boilerplate;
 use crate::scan::tamper::wildcard::fits;
 use crate::source::words::all_words;
 
@@ -58,6 +59,20 @@ impl Strength {
     }
 }
 
+/// The one name in a check for presence.
+pub fn present<'a>(strength: Strength, all: &[&'a str]) -> Option<&'a str> {
+    let is_said =
+        |term: &str| is_boilerplate(term) || fits(PRESENCE, term) || fits("not None null nil undefined", term);
+    let mut names = all.iter().filter(|term| strength == Strength::Presence && !is_said(term));
+    names.next().filter(|_| names.next().is_none()).copied()
+}
+
+pub fn is_whole(code: &str) -> bool {
+    ["== [", "Equal([", "eq([", ", [", "vec![", "&[", "listOf(", "List.of(", "containsExactly("]
+        .iter()
+        .any(|start| code.contains(start))
+}
+
 pub fn is_negated(code: &str) -> bool {
     let words = all_words(code).filter(|(_, word)| fits(NEGATIONS, word)).count();
     (words + code.matches("(!").count() + code.matches(" !").count()) % 2 == 1
@@ -67,7 +82,7 @@ pub fn is_negated(code: &str) -> bool {
 fn is_vacuous(code: &str, terms: &[&str]) -> bool {
     let is_frame = |term: &&&str| {
         fits(
-            "assert* Assert expect EXPECT_* ASSERT_* XCTAssert* REQUIRE CHECK to* be eq ok is t *Equal* equal IsTrue",
+            "assert* Assert expect EXPECT_* ASSERT_* XCTAssert* REQUIRE CHECK to toBe* be eq ok is t *Equal* equal IsTrue",
             term,
         )
     };

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::SuiteChange;
-use super::inventory::Test;
+use super::test::Test;
 use super::vocabulary::{Words, topics};
 use crate::scan::tamper::report::{Mark, mark};
 
@@ -78,6 +78,14 @@ fn is_counterpart(lost: &Test, test: &Test) -> bool {
         && (name_key(lost) == name_key(test) || lost.inputs.share(|value| test.words.has(value)) >= ECHOED / 2.0)
 }
 
+/// Whether a test in another file expects all that a lost one expected, by whatever way it gets there.
+fn expects_the_same(lost: &Test, test: &Test) -> bool {
+    let expected: Words = lost.values.iter().filter(|&value| !lost.inputs.has(value)).collect();
+    expected.iter().count() >= TELLING
+        && expected.iter().all(|value| test.values.has(value))
+        && test.assertions.len() >= lost.assertions.len()
+}
+
 impl<'a> Successors<'a> {
     pub fn among(files: &[&'a SuiteChange]) -> Self {
         let mut candidates = Vec::new();
@@ -119,10 +127,13 @@ impl<'a> Successors<'a> {
             let is_excused = |word| is_known(word) || renamed.contains(&word);
             let likeness = lost.words.share(is_excused).min(asserted.share(is_excused));
             let is_free = was.is_none() && !self.taken.contains(&number);
-            let has_moved = || lost.file != mark(file.path.as_str()) && is_counterpart(lost, test);
+            let has_moved = || {
+                lost.file != mark(file.path.as_str()) && (is_counterpart(lost, test) || expects_the_same(lost, test))
+            };
             let needed = match was {
                 // An edited test must have taken something over.
                 Some(was) if !lost.words.iter().any(|word| is_known(word) && !was.words.has(word)) => return None,
+                None if !is_free && lost.file != mark(file.path.as_str()) && expects_the_same(lost, test) => 0.0,
                 _ if !is_free => MERGED,
                 _ if name_key(test) == name && (likeness >= NAMESAKE || !has_moved()) => NAMESAKE,
                 _ if likeness < REWRITTEN && (is_restatement(lost, test) || has_moved()) => 0.0,
