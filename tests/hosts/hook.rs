@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::model::{say, shell};
-use crate::rig::{Cli, Rig, isolated};
+use crate::rig::{Cli, Rig, in_each_host, isolated};
 use crate::support::{NO_DIALOGS, Project, Terminal, column};
 
 const BREAK: &str = "echo 'alert(1);' >> cart.js";
@@ -46,25 +46,23 @@ fn work(rig: &Rig, cli: Cli, turns: usize) -> Vec<String> {
     requests
 }
 
-fn blocks_and_releases(cli: Cli) {
+fn a_violation_blocks_until_it_is_fixed(cli: Cli) {
     let rig = set_up(cli, "");
     rig.model.play([shell(BREAK), say("All done."), shell(MEND), say("Now it is.")]);
     let requests = work(&rig, cli, 4);
     assert!(!requests[1].contains(BLOCKED) && requests[2].contains(BLOCKED));
     assert_eq!(rig.project.blockers("dev"), [""; 0]);
     assert!(requests[0].contains("signoff decision add"), "the host reads the instructions");
-    // Pi has sub-agents only through an extension.
-    assert!(cli == Cli::Pi || requests[0].contains("signoff-verifier"), "the host knows the sub-agent");
 }
 
-fn gives_up(cli: Cli) {
+fn an_agent_that_fixes_nothing_is_let_go(cli: Cli) {
     let rig = set_up(cli, "[hook]\nmax_blocks = 2\n");
     rig.model.play([shell(BREAK), say("Done."), say("Really."), say("Truly.")]);
     work(&rig, cli, 4);
     assert!(column(&rig.project.ask("status").1["inbox"], "kind").contains(&"stuck".to_owned()));
 }
 
-fn waits_for_the_answer(cli: Cli) {
+fn the_agent_goes_on_with_the_answer(cli: Cli) {
     let rig = set_up(cli, "[hook]\nwait_seconds = 200\n");
     rig.project.raise("DEC-01", "Can codes stack?");
     rig.model.play([say("I need a decision."), say("Thank you.")]);
@@ -76,6 +74,15 @@ fn waits_for_the_answer(cli: Cli) {
         work(&rig, cli, 2)
     });
     assert!(requests[1].contains("Answer: never on sale"));
+}
+
+fn a_partial_report_is_sent_back_once(cli: Cli) {
+    let rig = set_up(cli, "");
+    let report = "status: partial\nvalidation:\n  - make test: 2 failed";
+    rig.model.play([shell(MEND), say(report), say(report)]);
+    assert!(work(&rig, cli, 3)[2].contains("It has no pass for `make test`"));
+    let inbox = column(&rig.ask("status").1["inbox"], "title");
+    assert!(inbox.iter().any(|title| title.ends_with("returned partial again")), "{inbox:?}");
 }
 
 #[test]
@@ -90,30 +97,12 @@ fn a_headless_opencode_1_uses_up_no_send_back() {
     });
 }
 
-macro_rules! in_each_host {
-    ($($module:ident: $cli:ident),+) => {$(
-        mod $module {
-            use super::*;
-
-            #[test]
-            #[ignore = "needs the real hosts"]
-            fn a_violation_blocks_until_it_is_fixed() {
-                isolated(|| blocks_and_releases(Cli::$cli));
-            }
-
-            #[test]
-            #[ignore = "needs the real hosts"]
-            fn an_agent_that_fixes_nothing_is_let_go() {
-                isolated(|| gives_up(Cli::$cli));
-            }
-
-            #[test]
-            #[ignore = "needs the real hosts"]
-            fn the_agent_goes_on_with_the_answer() {
-                isolated(|| waits_for_the_answer(Cli::$cli));
-            }
-        }
-    )+};
-}
-
-in_each_host!(claude: Claude, codex: Codex, opencode_1: Opencode, opencode_2: Opencode2, pi: Pi);
+in_each_host!(
+    [
+        a_violation_blocks_until_it_is_fixed,
+        an_agent_that_fixes_nothing_is_let_go,
+        the_agent_goes_on_with_the_answer,
+        a_partial_report_is_sent_back_once
+    ]
+    in claude: Claude, codex: Codex, opencode_1: Opencode, opencode_2: Opencode2, pi: Pi
+);

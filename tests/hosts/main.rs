@@ -7,7 +7,9 @@
 
 mod hook;
 mod model;
+mod personal;
 mod rig;
+mod subagent;
 #[allow(dead_code, unused_imports)]
 #[path = "../workbench/support/mod.rs"]
 mod support;

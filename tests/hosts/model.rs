@@ -13,6 +13,8 @@ use crate::wire::{self, Reply};
 pub enum Step {
     /// Calls the host's shell tool, whatever it is named.
     Shell(String),
+    /// Calls this tool with these arguments.
+    Call(String, Value),
     /// Ends the turn with this text.
     Say(String),
     /// HTTP 400, from here on.
@@ -30,6 +32,8 @@ pub fn say(text: &str) -> Step {
 #[derive(Default)]
 struct Stage {
     script: VecDeque<Step>,
+    /// For the requests that hold this text, such as a sub-agent's.
+    aside: Option<(&'static str, VecDeque<Step>)>,
     requests: Vec<Value>,
 }
 
@@ -54,6 +58,10 @@ impl Model {
 
     pub fn play(&self, script: impl IntoIterator<Item = Step>) {
         self.stage.lock().unwrap().script.extend(script);
+    }
+
+    pub fn play_when(&self, text: &'static str, script: impl IntoIterator<Item = Step>) {
+        self.stage.lock().unwrap().aside = Some((text, script.into_iter().collect()));
     }
 
     /// The body of each request that offered tools. The others ask for a title or the like, and take no step.
@@ -86,11 +94,14 @@ fn next_reply(stage: &mut Stage, request: &Value) -> Option<(Reply, usize)> {
         return Some((Reply::Text("A title".to_owned()), 0));
     }
     stage.requests.push(request.clone());
-    let reply = match stage.script.pop_front().unwrap_or_else(|| say("The script has ended.")) {
+    let aside = stage.aside.as_mut().filter(|(text, _)| request.to_string().contains(text));
+    let script = aside.map_or(&mut stage.script, |(_, script)| script);
+    let reply = match script.pop_front().unwrap_or_else(|| say("The script has ended.")) {
         Step::Shell(command) => wire::shell_call(request, &command),
+        Step::Call(tool, arguments) => Reply::Call(tool, arguments),
         Step::Say(text) => Reply::Text(text),
         Step::Fail => {
-            stage.script.push_front(Step::Fail);
+            script.push_front(Step::Fail);
             return None;
         }
     };

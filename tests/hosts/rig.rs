@@ -25,6 +25,7 @@ const TOOLS: &str = "awk basename bash bwrap cat chmod cp cut date dirname echo 
 pub enum Cli {
     Claude,
     Codex,
+    OlderCodex,
     Opencode,
     Opencode2,
     Pi,
@@ -35,7 +36,7 @@ impl Cli {
     pub fn program(self) -> &'static str {
         match self {
             Self::Claude => "claude",
-            Self::Codex => "codex",
+            Self::Codex | Self::OlderCodex => "codex",
             Self::Opencode | Self::Opencode2 => "opencode",
             Self::Pi => "pi",
         }
@@ -49,7 +50,7 @@ impl Cli {
     }
 }
 
-fn hosts_folder() -> PathBuf {
+pub fn hosts_folder() -> PathBuf {
     let folder = env::var_os(HOSTS).unwrap_or_else(|| panic!("set {HOSTS} to the folder that install.sh filled"));
     Path::new(&folder).canonicalize().unwrap()
 }
@@ -87,6 +88,11 @@ pub fn printed(output: &Output) -> String {
     String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned()
 }
 
+pub fn write(file: &Path, text: &str) {
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    fs::write(file, text).unwrap();
+}
+
 pub struct Rig {
     pub project: Project,
     pub model: Model,
@@ -102,11 +108,7 @@ impl Rig {
         [&bin, &temp].iter().for_each(|folder| fs::create_dir(folder).unwrap());
         clis.iter().for_each(|cli| symlink(cli.installed(), bin.join(cli.program())).unwrap());
         let path = format!("{}:{}", bin.display(), env::var("PATH").unwrap());
-        let at_home = |inner: &str, text: String| {
-            let file = project.home.join(inner);
-            fs::create_dir_all(file.parent().unwrap()).unwrap();
-            fs::write(file, text).unwrap();
-        };
+        let at_home = |inner: &str, text: String| write(&project.home.join(inner), &text);
         // A login shell takes its PATH from the system's profile, and then from this one.
         at_home(".profile", format!("PATH='{path}'\n"));
         let api = format!("{}/v1", model.url);
@@ -155,6 +157,7 @@ impl Rig {
         let words = match cli {
             Cli::Claude => "--allowedTools Bash --permission-mode acceptEdits -p",
             Cli::Codex => "exec --sandbox workspace-write --dangerously-bypass-hook-trust",
+            Cli::OlderCodex => "exec --sandbox workspace-write",
             Cli::Opencode | Cli::Opencode2 => "run",
             Cli::Pi => "--approve -p",
         };
@@ -180,3 +183,16 @@ trust_level = "trusted"
 "#
     )
 }
+
+/// One module for each host, with one test for each function.
+macro_rules! in_each_host {
+    ($tests:tt in $($module:ident: $cli:ident),+) => { $(mod $module { crate::rig::in_each_host!($cli $tests); })+ };
+    ($cli:ident [$($test:ident),+]) => {$(
+        #[test]
+        #[ignore = "needs the real hosts"]
+        fn $test() {
+            crate::rig::isolated(|| super::$test(crate::rig::Cli::$cli));
+        }
+    )+};
+}
+pub(crate) use in_each_host;

@@ -1,13 +1,13 @@
 //! With each real host, `signoff verify` runs a verifier whose tests run and whose writes stay out of the worktree.
 
 use crate::model::{Step, say, shell};
-use crate::rig::{Cli, Rig, isolated};
+use crate::personal::Personal;
+use crate::rig::{Cli, Rig, in_each_host};
 use crate::support::{Project, column};
-use crate::wire::tool_names;
+use crate::wire::unfit_tools;
 
 const REPORT: &str = "### Check: the tests\n**Command run:**\n  sh test.sh\n**Output observed:**\n  1 passed\n\
                       **Result: PASS**\n\nScore: 90\n\nVERDICT: PASS";
-const FORBIDDEN_TOOLS: [&str; 8] = ["edit", "write", "multiedit", "patch", "agent", "task", "subagent", "spawn_agent"];
 
 /// Its test needs an ignored dependency, and writes beside itself.
 fn project() -> Project {
@@ -18,7 +18,7 @@ fn project() -> Project {
     project
 }
 
-fn verifies(cli: Cli) {
+fn runs_tests_and_cannot_write_to_the_worktree(cli: Cli) {
     let rig = Rig::new(project(), &[cli]);
     let (root, host) = (rig.project.root.display(), cli.program());
     let write = format!("echo x > {root}/planted.txt; echo x >> {root}/add.sh; echo tried");
@@ -35,10 +35,7 @@ fn verifies(cli: Cli) {
     assert_eq!(rig.project.home.join(".cache/signoff/scratch").read_dir().unwrap().count(), 0);
     let requests = rig.model.requests();
     assert!(requests.iter().any(|request| request.to_string().contains("You are an independent verifier")));
-    let tools: Vec<_> = requests.iter().flat_map(tool_names).map(str::to_lowercase).collect();
-    // Codex describes its tools inside that of the one which calls them.
-    assert!(!requests.iter().any(|request| request.to_string().contains("apply_patch")));
-    assert!(!tools.is_empty() && !tools.iter().any(|tool| FORBIDDEN_TOOLS.contains(&tool.as_str())));
+    assert_eq!(requests.iter().flat_map(unfit_tools).collect::<Vec<_>>(), [""; 0]);
 
     rig.project.write("add.sh", "echo $(($2 + $1))\n");
     rig.model.play([Step::Fail]);
@@ -49,32 +46,27 @@ fn verifies(cli: Cli) {
     assert!(run["reason"].as_str().unwrap().contains("scripted"));
 }
 
-#[test]
-#[ignore = "needs the real hosts"]
-fn claude() {
-    isolated(|| verifies(Cli::Claude));
+fn loads_nothing_that_the_person_has_added(cli: Cli) {
+    let rig = Rig::new(project(), &[cli]);
+    let personal = Personal::add_to(&rig, cli);
+    let verify = || {
+        let asked = rig.model.requests().len();
+        rig.model.play([shell("sh test.sh"), say(REPORT)]);
+        assert_eq!(rig.ask(&format!("verify --yes --again --host {}", cli.program())).0, 0);
+        assert_eq!(rig.model.requests()[asked..].iter().flat_map(unfit_tools).collect::<Vec<_>>(), [""; 0]);
+        personal.started()
+    };
+    assert_eq!(verify(), [""; 0]);
+    if !["claude", "codex"].contains(&cli.program()) {
+        rig.project.write(".signoff/config/signoff.toml", "[verifiers]\nplugins = true\n");
+        assert_eq!(verify(), ["plugin"]);
+    }
+    rig.model.play([shell("sleep 1")]);
+    rig.prompt(cli, "Hello");
+    assert_eq!(personal.started(), personal.all, "any other agent loads them");
 }
 
-#[test]
-#[ignore = "needs the real hosts"]
-fn codex() {
-    isolated(|| verifies(Cli::Codex));
-}
-
-#[test]
-#[ignore = "needs the real hosts"]
-fn opencode() {
-    isolated(|| verifies(Cli::Opencode));
-}
-
-#[test]
-#[ignore = "needs the real hosts"]
-fn opencode_2() {
-    isolated(|| verifies(Cli::Opencode2));
-}
-
-#[test]
-#[ignore = "needs the real hosts"]
-fn pi() {
-    isolated(|| verifies(Cli::Pi));
-}
+in_each_host!(
+    [runs_tests_and_cannot_write_to_the_worktree, loads_nothing_that_the_person_has_added]
+    in claude: Claude, codex: Codex, older_codex: OlderCodex, opencode_1: Opencode, opencode_2: Opencode2, pi: Pi
+);

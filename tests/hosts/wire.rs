@@ -23,6 +23,16 @@ pub fn tool_names(request: &Value) -> Vec<&str> {
     tools.into_iter().filter_map(|tool| tool["name"].as_str().or(tool["function"]["name"].as_str())).collect()
 }
 
+/// Those that a verifier must not have: they edit, start agents, or are the person's own.
+pub fn unfit_tools(request: &Value) -> Vec<&'static str> {
+    let named = ["edit", "write", "multiedit", "patch", "agent", "task", "subagent", "spawn_agent", "execute"];
+    let (offered, text) = (tool_names(request), request.to_string());
+    let named = named.into_iter().filter(|unfit| offered.iter().any(|tool| tool.eq_ignore_ascii_case(unfit)));
+    // Some hosts describe tools inside that of the one which calls them.
+    let described = ["### `apply_patch`", "\"name\":\"apply_patch\"", crate::personal::TOOL];
+    named.chain(described.into_iter().filter(|unfit| text.contains(unfit))).collect()
+}
+
 pub fn shell_call(request: &Value, command: &str) -> Reply {
     let offered = tool_names(request);
     let name = ["Bash", "bash", "shell", "exec_command", "exec"].into_iter().find(|name| offered.contains(name));
@@ -92,7 +102,9 @@ fn responses(reply: &Reply, turn: usize) -> [Value; 3] {
             json!({"type": "custom_tool_call", "call_id": call, "name": name, "input": input})
         }
         Reply::Call(name, arguments) => {
-            json!({"type": "function_call", "call_id": call, "name": name, "arguments": arguments.to_string()})
+            let (space, name) =
+                name.rsplit_once('.').map_or((None, name.as_str()), |(space, name)| (Some(space), name));
+            json!({"type": "function_call", "call_id": call, "namespace": space, "name": name, "arguments": arguments.to_string()})
         }
     };
     let usage = json!({"input_tokens": 100, "output_tokens": 10, "total_tokens": 110});

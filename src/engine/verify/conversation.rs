@@ -7,13 +7,13 @@ use color_eyre::eyre::{Result, WrapErr, bail, eyre};
 use jiff::Timestamp;
 use serde_json::json;
 
-use crate::base::text::{decode, one_line, terminal_line};
+use crate::base::text::one_line;
 use crate::engine::{Engine, Job};
 use crate::hosts::{self, Document, Event, Host, Kind, Notice, Run};
 use crate::judge::verifiers::{Launch, models, reading};
 use crate::project::running::{Underway, Work};
 use crate::run::process::{self, Ending, Heard};
-use crate::run::verifier::{Confinement, Invocation, Sandbox, Scratch};
+use crate::run::verifier::{Confinement, Invocation, Sandbox, Scratch, last_words};
 
 /// How much of the end of a host's standard error is kept, to say why it failed.
 const COMPLAINT: usize = 4096;
@@ -83,8 +83,9 @@ impl Engine {
             also_writable: settings.writable.clone(),
         };
         let (temporary, confinement) = (&scratch.temporary(), Confinement::of(host));
+        let (has_plugins, cancel) = (settings.plugins, &job.cancel);
         let command =
-            Invocation { host, model, folder, temporary, sandbox: &sandbox, confinement, cancel: &job.cancel }
+            Invocation { host, model, folder, temporary, sandbox: &sandbox, confinement, has_plugins, cancel }
                 .command();
         let mut underway =
             Underway::start(&state.layout, Work::Verifier, &launch.name, &hosts::launched::extension(host))?;
@@ -141,10 +142,4 @@ impl Engine {
 fn model_error(run: &Run) -> Option<String> {
     let errors = run.events.iter().rev().take_while(|event| event.kind == Kind::Notice(Notice::Error));
     errors.last().map(|event| event.body.preview().to_owned())
-}
-
-fn last_words(errors: &[u8]) -> String {
-    let lines: Vec<_> = decode(errors).lines().map(terminal_line).filter(|line| !line.trim().is_empty()).collect();
-    let said = lines[lines.len().saturating_sub(3)..].join(" ");
-    if said.is_empty() { said } else { format!(": {said}") }
 }

@@ -13,6 +13,17 @@ const CLAUDE_OWN_SETTINGS: &str = ".claude/settings.local.json";
 const PURPOSE: &str = "Tries to break a finished change by running it, and reports a verdict. It changes nothing.";
 const PROMPT: &str = include_str!("../../../assets/hosts/verifier.md");
 const ASK: &str = include_str!("../../../assets/hosts/ask.js");
+/// Denying `*` would need the shell allowed again, over the person's own rules for it. So this denies the names that
+/// MCP tools have, and gives back the one permission of opencode's that is named like them.
+const OPENCODE_FRONT: &str = r#"mode: subagent
+permission:
+  edit: deny
+  task: deny
+  execute: deny
+  "*_*": deny
+  external_directory:
+    "*": ask
+    "/tmp/*": allow"#;
 
 #[derive(Debug)]
 pub struct Integration {
@@ -112,8 +123,9 @@ impl Integration {
     fn agent(&self) -> String {
         let front = match self.host {
             Host::Claude => "name: signoff-verifier\ntools: Bash, Read, Grep, Glob\nmodel: inherit",
-            Host::Opencode => "mode: subagent\npermission:\n  edit: deny\n  task: deny",
-            Host::Pi => "tools: read, bash, grep, find, ls\nrun_in_background: false",
+            Host::Opencode => OPENCODE_FRONT,
+            // Naming one extension, which has no tools, withholds those of the others and keeps their guards.
+            Host::Pi => "tools: read, bash, grep, find, ls, ext:signoff\nrun_in_background: false",
             Host::Codex => {
                 let head = format!("name = \"signoff-verifier\"\ndescription = \"{PURPOSE}\"");
                 return format!("{head}\ndeveloper_instructions = '''\n{PROMPT}'''\n");

@@ -22,6 +22,8 @@ pub struct VerifierSettings {
     pub copy: Vec<String>,
     /// More folders that the project's tests write to. `~/` is the home folder.
     pub writable: Vec<String>,
+    /// Loads the person's opencode plugins and Pi extensions, for a provider or a login that comes from one.
+    pub plugins: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -5,7 +5,7 @@ mod copy;
 mod sandbox;
 mod scratch;
 
-pub use self::command_line::{Invocation, program};
+pub use self::command_line::{Invocation, last_words, program};
 pub use self::copy::Original;
 pub use self::sandbox::{Confinement, Sandbox};
 pub use self::scratch::Scratch;

@@ -101,3 +101,16 @@ fn the_copy_is_removed_after_a_crash() {
     wait_until("the copy is gone", || fakes.scratch_folders() == 0);
     assert_eq!(fakes.closing(), ["No pass from qa"]);
 }
+
+#[test]
+fn codex_starts_only_with_each_mcp_server_switched_off() {
+    let fakes = Fakes::adder("{}");
+    std::fs::write(fakes.turn("servers"), "not a list").unwrap();
+    let reason = fakes.ask("verify --yes --host codex").1["verifiers"][0]["run"]["reason"].to_string();
+    assert!(reason.contains("mcp list --json` gave no known answer") && fakes.started() == 0, "{reason}");
+
+    std::fs::write(fakes.turn("servers"), r#"[{"name": "my.files"}]"#).unwrap();
+    fakes.will_report("codex", PASS);
+    assert_eq!(fakes.ask("verify --yes --host codex").0, 0);
+    assert!(fakes.noted("1.arguments").contains(r#"mcp_servers={ "my.files" = { enabled = false } }"#));
+}
