@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::body::{Body, Place, Record, Shape};
+use super::hold::Hold;
 use super::json::Json;
 use super::model::{Action, Call, Coverage, Event, EventId, Host, Kind, Notice, Outcome, Run, State, Statement};
 use super::report::{self, Report, Task, WriterReport};
@@ -26,8 +27,9 @@ pub struct Log {
     pub children: Vec<Log>,
     /// Calls that a later record may still speak of: the host's id, and the event's index.
     open: HashMap<String, usize>,
-    /// The calls that may be at a permission prompt, and the time by which each would otherwise have ended.
-    due: HashMap<EventId, Timestamp>,
+    holds: HashMap<EventId, Hold>,
+    /// Of a call that becomes an event only when it ends.
+    pub unlisted_hold: Option<Hold>,
     /// Where ids go on from for records that have no offset.
     pub least_id: EventId,
     /// The last list of commands that the agent was told to run.
@@ -51,7 +53,7 @@ impl Log {
             model: None,
             state: State::Finished,
             waiting_for: None,
-            held_after: None,
+            hold: None,
             started: Timestamp::UNIX_EPOCH,
             updated: Timestamp::UNIX_EPOCH,
             tokens: Default::default(),
@@ -64,7 +66,8 @@ impl Log {
             run,
             children: Vec::new(),
             open: HashMap::new(),
-            due: HashMap::new(),
+            holds: HashMap::new(),
+            unlisted_hold: None,
             least_id: EventId(0),
             task: Task::default(),
         }
@@ -172,20 +175,21 @@ impl Log {
         }
     }
 
-    /// Codex and opencode record no permission prompt. One shows only as a call that is still open when it is `due`.
-    pub fn may_be_held(&mut self, id: &str, due: Option<Timestamp>) {
+    /// The open call is at a permission prompt if it is still open after `patience`.
+    pub fn may_be_held(&mut self, id: &str, called: Timestamp, patience: Option<SignedDuration>) {
         let event = self.open.get(id).and_then(|index| self.run.events.get(*index));
-        self.due.extend(event.map(|event| event.id).zip(due));
+        let held = |event: &Event| Some((event.id, Hold::new(event.call()?.action.clone(), called, patience?)));
+        self.holds.extend(event.and_then(held));
     }
 
     pub fn end_turn(&mut self, state: State) {
-        self.run.state = state;
+        (self.run.state, self.unlisted_hold) = (state, None);
     }
 
     pub fn forget_events(&mut self) {
         self.run.events = Default::default();
         self.open.clear();
-        self.due.clear();
+        self.holds.clear();
         self.run.state = State::Finished;
     }
 
@@ -201,8 +205,9 @@ impl Log {
         let last_calls = self.run.events.iter().rev().map_while(|event| Some((event.id, event.call()?)));
         let open = last_calls.take(MOST_PARALLEL_CALLS).filter(|(_, call)| call.outcome == Outcome::Pending);
         // Any other open call may be what these are queued behind.
-        let due: Option<Vec<_>> = open.map(|(id, _)| self.due.get(&id).copied()).collect();
-        run.held_after = due.into_iter().flatten().max();
+        let holds: Option<Vec<_>> = open.map(|(id, _)| self.holds.get(&id)).collect();
+        run.hold =
+            holds.and_then(|holds| holds.into_iter().chain(&self.unlisted_hold).max_by_key(|hold| hold.due()).cloned());
         let asks = |call: &Call| call.action == Action::Question && call.outcome == Outcome::Pending;
         if run.state == State::Running && run.events.last().and_then(Event::call).is_some_and(asks) {
             run.state = State::Waiting;

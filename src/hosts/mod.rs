@@ -11,6 +11,7 @@ mod claude;
 mod codex;
 mod events;
 mod follow;
+mod hold;
 mod homes;
 mod json;
 pub mod launched;
@@ -32,3 +33,6 @@ pub use model::{
     Action, Call, Coverage, Event, EventId, Host, Kind, Notice, Outcome, Run, RunId, State, Statement, Tokens,
 };
 pub use read::{Document, read};
+
+/// How the stop hook's message starts.
+pub const SENT_BACK: &str = "signoff: the work is not done yet.";

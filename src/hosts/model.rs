@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::body::Body;
 use super::events::Events;
+use super::hold::Hold;
 use super::report::{Assertion, Report, RiskLine, WriterReport};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -69,8 +70,7 @@ pub struct Run {
     pub model: Option<String>,
     pub state: State,
     pub waiting_for: Option<String>,
-    /// Its last calls would have ended by this time, unless the host is asking the person to allow them.
-    pub held_after: Option<Timestamp>,
+    pub hold: Option<Hold>,
     /// The Unix epoch where a transcript has no times.
     pub started: Timestamp,
     pub updated: Timestamp,

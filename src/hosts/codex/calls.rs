@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::LazyLock;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::{Item, Payload};
 use crate::hosts::body::{Body, Record, Shape};
+use crate::hosts::hold::Hold;
 use crate::hosts::json::{Json, fields, leading_number};
 use crate::hosts::log::Log;
 use crate::hosts::model::{Action, Outcome};
@@ -66,34 +67,28 @@ impl Calls {
             self.polls.insert(id.to_owned(), process);
         }
         self.direct.insert(id.to_owned());
-        log.act(
-            record,
-            id,
-            name,
-            tools::action(name, parsed),
-            record.body(call.arguments.or(call.input), Shape::Text(0)),
-        );
-        log.may_be_held(id, self.due(&arguments, log));
+        let action = tools::action(name, parsed);
+        let patience = self.patience(&arguments, matches!(action, Action::Edit(_)));
+        log.act(record, id, name, action, record.body(call.arguments.or(call.input), Shape::Text(0)));
+        log.may_be_held(id, log.run.updated, patience);
     }
 
-    /// When a call that asks to leave the sandbox would be answered, if it were approved at once.
-    fn due(&self, input: &str, log: &Log) -> Option<Timestamp> {
-        if self.never_asks || !ESCALATED.is_match(input) {
-            return None;
-        }
-        let asked = PATIENCE.captures_iter(input).filter_map(|found| found[1].parse().ok()).max();
-        log.run.updated.checked_add(ANSWERED_WITHIN + SignedDuration::from_millis(asked.unwrap_or(0))).ok()
+    /// How soon an edit, or a call that asks to leave the sandbox, is answered if it is approved at once.
+    fn patience(&self, input: &str, is_edit: bool) -> Option<SignedDuration> {
+        let asked = || PATIENCE.captures_iter(input).filter_map(|found| found[1].parse().ok()).max();
+        let may_ask = !self.never_asks && (is_edit || ESCALATED.is_match(input));
+        may_ask.then(|| ANSWERED_WITHIN + SignedDuration::from_millis(asked().unwrap_or(0)))
     }
 
     fn script(&mut self, record: Record<'_>, id: &str, input: Json<'_>, log: &mut Log) {
         let source = input.text();
         let body = record.text(input, &source, 0);
-        let (mut commands, due) = (Vec::new(), self.due(&source, log));
+        let (mut commands, patience) = (Vec::new(), self.patience(&source, false));
         for found in SCRIPTED.captures_iter(&source) {
             let Some(command) = Json(&found[1]).owned() else { continue };
             let own_id = format!("{id}/{}", commands.len());
             log.act(record, &own_id, "exec", tools::shell(&command), body.clone());
-            log.may_be_held(&own_id, due);
+            log.may_be_held(&own_id, log.run.updated, patience);
             let waiting = self.awaited.entry(command).or_default();
             // An earlier attempt that left no item must not take this one's.
             while waiting
@@ -106,6 +101,12 @@ impl Calls {
             commands.push(own_id);
         }
         let patched = tools::patched_files(&source.replace("\\n", "\n"));
+        // An edit that is applied leaves an item at once. A script that calls another tool too may be busy with that.
+        let only_edits =
+            !patched.is_empty() && source.matches("tools.").count() == source.matches("tools.apply_patch").count();
+        let patience = only_edits.then(|| self.patience("", true)).flatten();
+        log.unlisted_hold =
+            patience.map(|patience| Hold::new(Action::Edit(patched.clone()), log.run.updated, patience));
         let action = if patched.is_empty() { Action::Other("".into()) } else { Action::Edit(patched) };
         self.scripts.insert(id.to_owned(), Script { commands, stand_in: (action, body), items_before: self.items });
     }
@@ -113,6 +114,7 @@ impl Calls {
     pub(super) fn output(&mut self, record: Record<'_>, output: &Payload<'_>, log: &mut Log) {
         let id = output.call_id.word();
         let text = output.output.text();
+        log.unlisted_hold = None;
         let header = text.split_once("Output:\n").map_or("", |(header, _)| header);
         let is_framed = header.contains("Wall time");
         let body = record.text(output.output, &text, if is_framed { header.len() + "Output:\n".len() } else { 0 });
@@ -181,7 +183,7 @@ impl Calls {
     }
 
     pub(super) fn file_change(&mut self, record: Record<'_>, item: &Item<'_>, log: &mut Log) {
-        self.items += 1;
+        (self.items, log.unlisted_hold) = (self.items + 1, None);
         let id = item.id.word();
         if !self.direct.contains(id) {
             let paths = match item.changes.parse::<BTreeMap<String, Json>>() {

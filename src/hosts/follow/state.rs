@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::base::text::one_line;
 use crate::hosts::claude::sessions::Process;
-use crate::hosts::model::{Action, Event, Kind, Outcome, Run, State};
+use crate::hosts::hold::Hold;
+use crate::hosts::model::{Kind, Run, State};
 
 /// With no process to ask, a run that writes nothing for this long is gone.
 const STALL: SignedDuration = SignedDuration::from_mins(30);
@@ -28,21 +28,13 @@ pub fn of(run: &Run, written: Timestamp, process: Option<&Process>) -> (State, O
         },
         Some(process) if is_open && !process.is_alive() => stopped,
         _ if is_open && is_silent => stopped,
-        _ if run.state == State::Running && run.held_after.is_some_and(|due| due < Timestamp::now()) => {
-            return (State::Waiting, Some(permission(run)));
-        }
+        _ if run.state == State::Running => match run.hold.as_ref().and_then(Hold::waiting_for) {
+            Some(permission) => return (State::Waiting, Some(permission)),
+            None => State::Running,
+        },
         _ => run.state,
     };
     (state, run.waiting_for.clone().filter(|_| state == State::Waiting))
-}
-
-fn permission(run: &Run) -> String {
-    let held = run.events.iter().rev().filter_map(Event::call).find(|call| call.outcome == Outcome::Pending);
-    match held.map(|call| &call.action) {
-        Some(Action::Shell(command)) => format!("permission to run `{}`", one_line(command)),
-        Some(Action::Edit(paths)) => format!("permission to edit {}", paths.join(", ")),
-        _ => "permission".to_owned(),
-    }
 }
 
 /// The newest top-level run first, each followed by its descendants in the order that they started.

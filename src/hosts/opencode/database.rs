@@ -13,7 +13,7 @@ use crate::base::files;
 use crate::hosts::body::{Place, Record};
 use crate::hosts::json::Json;
 use crate::hosts::log::Log;
-use crate::hosts::model::{Coverage, EventId, Host, Run};
+use crate::hosts::model::{Action, Coverage, EventId, Host, Run};
 
 /// An event's id is its message's rowid, shifted by this much, plus its place in the message.
 const ID_SHIFT: u32 = 16;
@@ -44,6 +44,7 @@ pub struct Listing {
     pub directory: PathBuf,
     pub updated: Timestamp,
     parent: Option<String>,
+    project: String,
     title: Option<String>,
     agent: Option<String>,
     created: Timestamp,
@@ -99,6 +100,7 @@ impl Database {
                     id: row.get("id")?,
                     directory: row.get::<_, String>("directory")?.into(),
                     parent: row.get("parent_id")?,
+                    project: row.get("project_id").unwrap_or_default(),
                     title: row.get("title")?,
                     agent: row.get("agent").unwrap_or_default(),
                     created: time("time_created").unwrap_or_default(),
@@ -209,13 +211,19 @@ impl Session {
         if let Some(title) = &listing.title {
             log.set_title(title);
         }
+        let mut run = log.snapshot();
+        if let Some(hold) = &mut run.hold
+            && matches!((&hold.action, listing.messages), (Action::Shell(_), Table::MessageV2))
+        {
+            hold.outputs = Some(database.path.with_file_name("shell").join(&listing.project));
+        }
         Ok(Run {
             id: listing.id.as_str().into(),
             parent: listing.parent.as_deref().map(Into::into),
             cwd: listing.directory.clone(),
             agent: listing.agent.clone(),
             coverage: if skipped == 0 { Coverage::Whole } else { Coverage::Tail },
-            ..log.snapshot()
+            ..run
         })
     }
 }

@@ -5,7 +5,7 @@ pub mod database;
 use std::borrow::Cow;
 use std::path::Path;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use super::body::{Place, Record, Shape};
@@ -76,8 +76,8 @@ fields!(Line {
 });
 fields!(Export { info, messages, parts, id, directory, title, agent });
 
-/// signoff's gate plugin can only speak as the person, so its feedback is known by how it starts.
-const GATE_FEEDBACK: &str = "signoff gate";
+/// In version 1 a stop hook can only speak as the person, so its feedback is known by how it starts.
+const GATE_FEEDBACK: [&str; 2] = [super::SENT_BACK, "signoff gate"];
 
 /// Reads a message around its separately stored `parts`. Version 2 gives the `kind`; version 1 has a role.
 fn message<'a>(record: Record<'a>, data: Json<'a>, kind: &str, parts: &[(Record<'a>, Json<'a>)], log: &mut Log) {
@@ -97,6 +97,7 @@ fn message<'a>(record: Record<'a>, data: Json<'a>, kind: &str, parts: &[(Record<
             log.run.tokens = log.run.tokens.plus(tokens(message.tokens));
             end_step(record, message.finish, message.error, log);
         }
+        "synthetic" if is_gate_feedback(message.text) => user_text(record, message.text, log),
         "synthetic" => {
             let ended: Metadata = message.metadata.fields();
             let output = record.body(message.text, Shape::Text(0));
@@ -136,9 +137,13 @@ fn part(record: Record<'_>, part: &Part<'_>, is_user: bool, log: &mut Log) {
     }
 }
 
+fn is_gate_feedback(text: Json<'_>) -> bool {
+    GATE_FEEDBACK.iter().any(|start| text.text().starts_with(start))
+}
+
 fn user_text(record: Record<'_>, text: Json<'_>, log: &mut Log) {
     let follows_reply = log.run.events.last().is_some_and(|last| matches!(last.kind, Kind::Reply(_)));
-    if follows_reply && text.text().starts_with(GATE_FEEDBACK) {
+    if follows_reply && is_gate_feedback(text) {
         log.notice(record, Notice::Hook, text);
         log.run.state = State::Running;
     } else {
@@ -175,22 +180,21 @@ fn tool(record: Record<'_>, part: &Part<'_>, log: &mut Log) {
     };
     let output = state.output.or(said).or(state.content).or(metadata.output);
     log.answer(id, outcome, Some(record.body(output, Shape::Text(0))));
-    if state.status.word() == "running" {
-        log.may_be_held(id, due(part, &state, log.open_call(id)));
+    let time: CallTime = state.time.or(part.time).fields();
+    if let Some(called) = time.start.or(time.ran).time().filter(|_| state.status.word() == "running") {
+        log.may_be_held(id, called, patience(&state, log.open_call(id)));
     }
 }
 
-/// When a running call would have shown more, had it needed no permission.
-fn due(part: &Part<'_>, state: &CallState<'_>, call: Option<&Call>) -> Option<Timestamp> {
-    let seconds = match call?.action {
-        // Version 1 adds the metadata as it starts the command. Version 2 has it from the first, and shows nothing.
-        Action::Shell(_) if !state.metadata.is_set() => 3,
+/// How soon a running call shows more, if it needs no permission.
+fn patience(state: &CallState<'_>, call: Option<&Call>) -> Option<SignedDuration> {
+    match call?.action {
+        // Version 1 fills the metadata as it starts the command. Version 2 only makes a file for its output.
+        Action::Shell(_) if !state.metadata.is_set() || state.metadata.0 == "{}" => Some(SignedDuration::from_secs(3)),
         // Formatters and language servers are waited for.
-        Action::Edit(_) => 15,
-        _ => return None,
-    };
-    let time: CallTime = state.time.or(part.time).fields();
-    time.start.or(time.ran).time()?.checked_add(SignedDuration::from_secs(seconds)).ok()
+        Action::Edit(_) => Some(SignedDuration::from_secs(15)),
+        _ => None,
+    }
 }
 
 fn error_message(error: Json<'_>) -> Cow<'_, str> {
