@@ -3,9 +3,11 @@
 use color_eyre::eyre::Result;
 use jiff::Timestamp;
 
+use crate::base::fault::Fault;
 use crate::engine::{Dirty, Engine};
+use crate::hosts::Follower;
 use crate::judge::autopilot::{self, Ruling};
-use crate::judge::facts::State;
+use crate::judge::verifiers::writers_correction;
 use crate::project::autopilot::{Autopilot, Stop};
 use crate::project::feedback::Batch;
 
@@ -13,7 +15,8 @@ impl Engine {
     /// A block that cannot be counted is an error, since uncounted blocks would never end.
     pub fn rule_on_stop(&mut self, stop: &Stop) -> Result<Ruling> {
         let (facts, _) = self.measured_afresh()?;
-        let (state, batches) = (&facts.state, batches(&facts.state));
+        // One that cannot be read is reported by `feedback`, and must not keep the others back.
+        let (state, batches) = (&facts.state, self.send_backs(Some(&stop.session), &mut Vec::new()));
         let rule = |mut memory| (autopilot::rule(&facts, &batches, stop, &mut memory, Timestamp::now()), memory);
         let (ruling, memory) = rule(state.feature.autopilot.clone());
         if memory == state.feature.autopilot {
@@ -32,11 +35,16 @@ impl Engine {
         let state = self.state();
         let requests = &state.feature.requests;
         let waiting: Vec<_> = requests.ids().filter(|(_, waits)| *waits).map(|(id, _)| id.to_owned()).collect();
-        (waiting, batches(&state).len())
+        (waiting, Batch::load_all(state.files(), &mut Vec::new()).len())
     }
-}
 
-/// One that cannot be read is reported by `feedback`, and must not keep the others back.
-fn batches(state: &State) -> Vec<Batch> {
-    Batch::load_all(state.files(), &mut Vec::new())
+    /// The stored ones and a writer's correction, oldest first. With `stopping`, only that session's writers count.
+    pub fn send_backs(&mut self, stopping: Option<&str>, faults: &mut Vec<Fault>) -> Vec<Batch> {
+        let state = self.state();
+        let runs = Follower::resumed(&self.homes, &state.layout.root, state.began, &self.user.cache).runs();
+        let mut batches = Batch::load_all(state.files(), faults);
+        batches.extend(writers_correction(&runs, state.began, stopping));
+        batches.sort_by_key(|batch| batch.at);
+        batches
+    }
 }

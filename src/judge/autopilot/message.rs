@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use crate::base::redact::redact;
 use crate::base::text::{count, inert, one_line};
+use crate::hosts::SENT_BACK;
 use crate::judge::facts::State;
 use crate::judge::inbox::Item;
 use crate::judge::provenance::Provenance;
@@ -60,7 +61,7 @@ fn answers(state: &State, now: Timestamp) -> impl Iterator<Item = News> {
 }
 
 pub fn for_agent(fixable: &[&Item], others: &[&Item], news: &[News]) -> String {
-    let mut parts = vec!["signoff: the work is not done yet.".to_owned()];
+    let mut parts = vec![SENT_BACK.to_owned()];
     parts.extend(news.iter().map(|news| news.text.trim_end().to_owned()).filter(|text| !text.is_empty()));
     if !fixable.is_empty() {
         parts.push(format!("These close the dev gate, and are yours to fix:\n{}", fenced(&listed(fixable))));

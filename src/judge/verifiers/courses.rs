@@ -62,7 +62,8 @@ pub fn accepted_in_verdict(facts: &Facts, title: &str) -> Option<String> {
 impl Courses {
     pub fn of(facts: &Facts) -> Self {
         let (state, seal) = (&facts.state, facts.seal());
-        let mut courses = Self { each: BTreeMap::new(), writer: stalled(facts), rests: Vec::new() };
+        let writer = facts.agents.worktrees.first().and_then(|crew| stalled(&crew.runs, state.began, None));
+        let mut courses = Self { each: BTreeMap::new(), writer, rests: Vec::new() };
         courses.settle(facts);
         for ((entry, run), number) in runs(facts).zip(1..) {
             if !(state.is_endless() && entry.act.at < state.began && seal.as_ref() != Some(&run.seal)) {

@@ -4,8 +4,6 @@ use super::correction::{Course, Step};
 use super::courses::{Courses, runs};
 use super::errand::described;
 use super::roster::label;
-use super::writers::Stalled;
-use crate::base::redact::redact;
 use crate::base::text::{count, listed};
 use crate::judge::facts::Facts;
 use crate::judge::gate::Stage;
@@ -37,7 +35,11 @@ pub fn items(facts: &Facts) -> Vec<Item> {
         items.extend(decision(&courses));
     }
     if let Some(writer) = courses.writer.as_ref().filter(|writer| !writer.is_after_correction) {
-        let markdown = format!("{}It gets one correction. If that falls short too, it comes to you.", lacking(writer));
+        let markdown = format!(
+            "{}It has one correction, which the stop hook or `signoff feedback` gives it. If that falls short too, it \
+             comes to you.",
+            writer.lacks()
+        );
         let subject = Subject::Explained { markdown, row: None };
         items.push(Item::new(Kind::Report, Owner::Agent, "writer", &writer.title, subject).since(Some(writer.at)));
     }
@@ -71,7 +73,7 @@ fn decision(courses: &Courses) -> Option<Item> {
         times.extend(course.history.last().map(|last| last.act.at));
     }
     if let Some(writer) = courses.writer.as_ref().filter(|writer| writer.is_after_correction) {
-        markdown += &format!("**{}** after its correction. {}\n\n", writer.title, lacking(writer));
+        markdown += &format!("**{}** after its correction. {}\n\n", writer.title, writer.lacks());
         open.push(format!("{} again", writer.title));
         times.push(writer.at);
     }
@@ -91,11 +93,6 @@ fn titles(course: &Course) -> String {
 
 fn blockers(course: &Course) -> String {
     course.open.iter().map(described).collect()
-}
-
-fn lacking(writer: &Stalled) -> String {
-    let commands: Vec<_> = writer.lacking.iter().map(|command| format!("`{}`", redact(command))).collect();
-    if commands.is_empty() { String::new() } else { format!("It has no pass for {}. ", commands.join(", ")) }
 }
 
 /// One batch for every blocker that these verifiers have for the writer. `None` when there is none.

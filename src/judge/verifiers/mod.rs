@@ -24,3 +24,4 @@ pub use self::items::{items, row_key, send_back};
 pub use self::missing::{is_superseded, missing};
 pub use self::requirements::{Requirement, requirements};
 pub use self::roster::{Member, Request, Status, open_blockers, roster};
+pub use self::writers::writers_correction;

@@ -130,7 +130,7 @@ fn an_unsigned_record_undoes_no_failure() {
 }
 
 #[test]
-fn a_writer_that_falls_short_twice_goes_to_the_person() {
+fn a_writer_that_falls_short_is_sent_back_once_and_then_goes_to_the_person() {
     let fakes = Fakes::adder(r#"{"agents": {"qa": {"enabled": false}}}"#);
     let root = fakes.project.root.to_str().unwrap();
     let folder = fakes.project.home.join(".claude/projects").join(root.replace(|c: char| !c.is_alphanumeric(), "-"));
@@ -144,9 +144,17 @@ fn a_writer_that_falls_short_twice_goes_to_the_person() {
         std::fs::write(folder.join("w.jsonl"), &lines).unwrap();
         column(&fakes.ask("status").1["inbox"], "title")
     };
+    let is_sent_back = |session: &str| {
+        let input = fakes.project.beside("stop.json");
+        std::fs::write(&input, serde_json::json!({"session_id": session}).to_string()).unwrap();
+        let reply = fakes.command("hook stop claude").stdin(std::fs::File::open(input).unwrap()).output().unwrap();
+        String::from_utf8_lossy(&reply.stdout).contains("It has no pass for `make test`")
+    };
     assert_eq!(report("partial"), ["claude returned partial"]);
+    assert_eq!(["another", "w", "w"].map(is_sent_back), [false, true, false]);
     assert_eq!(fakes.ask("verify --dry-run").1["launches"], serde_json::json!([]));
     assert_eq!(report("blocked"), ["Needs your decision: claude returned blocked again"]);
+    assert!(!is_sent_back("w"));
     assert_eq!(fakes.terminal("accept decision --reason 'the server is down'").wait_for_exit(), 0);
     assert!(fakes.closing().is_empty());
 }
